@@ -1,0 +1,82 @@
+//! The arithmetic kernels. A bound such as |c| < q holds for every coefficient c.
+
+use core::panic::RefUnwindSafe;
+
+use super::{EncodedPoly, Hashing, Multiplicand, Noise, NttPoly, Poly, portable};
+
+/// All that the scheme needs of a backend.
+pub trait Kernels: Hashing + Sample + Ntt + Multiply + Encode + Sync + RefUnwindSafe {
+    /// What [`Backend::name`](crate::Backend::name) returns.
+    fn name(&self) -> &'static str;
+}
+
+/// SamplePolyCBD (FIPS 203, Algorithm 8).
+pub trait Sample {
+    /// Sets `f` to the polynomial of `noise`. Output: |c| ≤ η.
+    fn sample_noise(&self, noise: &Noise, f: &mut Poly) {
+        f.0.fill(0);
+        self.add_noise(noise, f);
+    }
+
+    /// Adds the polynomial of `noise` to `f`, whose bound grows by η.
+    fn add_noise(&self, noise: &Noise, f: &mut Poly) {
+        portable::add_noise(noise, f);
+    }
+}
+
+/// The number-theoretic transform.
+pub trait Ntt {
+    /// NTT (FIPS 203, Algorithm 9). Input: |c| < q. Output: |c| < 6q.
+    fn ntt(&self, f: &Poly, f_hat: &mut NttPoly) {
+        portable::ntt(f, f_hat);
+    }
+
+    /// NTT⁻¹ (FIPS 203, Algorithm 10). Input: |c| < q. Output: |c| < q.
+    fn inverse_ntt(&self, f_hat: &NttPoly, f: &mut Poly) {
+        portable::inverse_ntt(f_hat, f);
+    }
+}
+
+/// Products in T_q. A backend overrides both methods or neither.
+pub trait Multiply {
+    /// Does the part of a product that depends on `g_hat` alone. Input: |c| < 6q.
+    fn prepare_multiplicand(&self, g_hat: &NttPoly, multiplicand: &mut Multiplicand) {
+        portable::prepare_multiplicand(g_hat, multiplicand);
+    }
+
+    /// Sets `h_hat` to the sum of MultiplyNTTs(f̂ᵢ, ĝᵢ) (FIPS 203, Algorithm 11), for two vectors of
+    /// the same length, 2 to 4.
+    ///
+    /// Input `f_hat`: 0 ≤ c < 2¹². Output: |c| < q.
+    fn inner_product(&self, f_hat: &[NttPoly], g_hat: &[Multiplicand], h_hat: &mut NttPoly) {
+        portable::inner_product(f_hat, g_hat, h_hat);
+    }
+}
+
+/// Between polynomials and bytes (FIPS 203, section 4.2.1).
+pub trait Encode {
+    /// ByteEncode₁₂ of the representatives in 0..q. Input: any.
+    fn encode(&self, f_hat: &NttPoly, bytes: &mut EncodedPoly) {
+        portable::encode(f_hat, bytes);
+    }
+
+    /// ByteDecode₁₂, which leaves its reduction to the product. Output: 0 ≤ c < 2¹².
+    fn decode(&self, bytes: &EncodedPoly, f_hat: &mut NttPoly) {
+        portable::decode(bytes, f_hat);
+    }
+
+    /// ByteEncode_d(Compress_d(f)) into 32d bytes, for d = 1, 4, 5, 10 or 11. Input: |c| < 2q.
+    fn compress(&self, d: usize, f: &Poly, bytes: &mut [u8]) {
+        portable::compress(d, f, bytes);
+    }
+
+    /// Decompress_d(ByteDecode_d(bytes)) of 32d bytes, for the same d. Output: 0 ≤ c < q.
+    fn decompress(&self, d: usize, bytes: &[u8], f: &mut Poly) {
+        portable::decompress(d, bytes, f);
+    }
+
+    /// Zero exactly if `a` equals `b`. They have the same length, a multiple of 32.
+    fn difference(&self, a: &[u8], b: &[u8]) -> u32 {
+        portable::difference(a, b)
+    }
+}

@@ -1,0 +1,35 @@
+//! The seam between the scheme and a CPU. **Unstable: any release may change this module.**
+//!
+//! The scheme is compiled once and calls a backend through [`Kernels`], a whole polynomial or hash
+//! at a time, so the dynamic call costs nothing measurable. Every kernel defaults to the portable
+//! code, and a backend overrides those that it can do better.
+//!
+//! | trait | FIPS 203 |
+//! |---|---|
+//! | [`Hashing`] | Section 4.1, and SampleNTT (Algorithm 7) |
+//! | [`Sample`] | SamplePolyCBD (Algorithm 8) |
+//! | [`Ntt`] | Algorithms 9 and 10 |
+//! | [`Multiply`] | Algorithms 11 and 12 |
+//! | [`Encode`] | Section 4.2.1, and the comparison in Algorithm 18 |
+//!
+//! Each kernel computes the standard's function modulo q, in the standard's order and without a
+//! scale factor. Only the representatives differ: they are signed, and each kernel states their
+//! bounds. No kernel but SampleNTT may branch, index or divide on the values that it is given.
+
+pub mod field;
+pub(crate) mod handle;
+mod hashing;
+mod kernels;
+mod parameters;
+mod poly;
+pub mod portable;
+mod wipe;
+
+pub use self::handle::{from_kernels, kernels_of, with_declassifier};
+pub use self::hashing::{HashFunction, Hasher, Hashing, MAX_LONG_INPUT, MatrixOrder};
+pub use self::kernels::{Encode, Kernels, Multiply, Ntt, Sample};
+pub use self::parameters::{Family, MAX_RANK, Parameters};
+pub use self::poly::{
+    ENCODED_POLY_LEN, EncodedPoly, Multiplicand, N, Noise, NttPoly, Poly, is_within,
+};
+pub use self::wipe::{Plain, Wiped, wipe};

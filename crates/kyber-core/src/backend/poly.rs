@@ -1,0 +1,103 @@
+//! The values that kernels take and give.
+
+use core::ops::{AddAssign, SubAssign};
+
+use super::Plain;
+
+/// The number of coefficients in a polynomial.
+pub const N: usize = 256;
+
+/// The bytes that a polynomial takes at 12 bits a coefficient.
+pub const ENCODED_POLY_LEN: usize = 32 * 12;
+
+/// A polynomial after ByteEncode₁₂.
+pub type EncodedPoly = [u8; ENCODED_POLY_LEN];
+
+/// An element of R_q. Coefficients are any representatives modulo q within a stated bound.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+pub struct Poly(pub [i16; N]);
+
+/// An element of T_q, the NTT domain, in the standard's order.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+pub struct NttPoly(pub [i16; N]);
+
+/// An element of T_q, with whatever a backend precomputes to multiply by it several times.
+///
+/// Only the backend that filled it can read it.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+pub struct Multiplicand(pub [[i16; N]; 2]);
+
+/// The 64η bytes of PRF output that SamplePolyCBD turns into a polynomial.
+///
+/// Noise waits in this form, which is less to hold and to wipe than the polynomial.
+#[derive(Clone, Copy)]
+pub struct Noise {
+    /// The parameter η of the distribution: 2 or 3.
+    pub eta: usize,
+    buffer: [u8; 64 * 3],
+}
+
+impl Noise {
+    /// The 64η bytes.
+    #[inline]
+    pub fn bytes(&self) -> &[u8] {
+        &self.buffer[..64 * self.eta]
+    }
+
+    /// The 64η bytes, to be filled.
+    #[inline]
+    pub fn bytes_mut(&mut self) -> &mut [u8] {
+        &mut self.buffer[..64 * self.eta]
+    }
+}
+
+/// Whether |c| < `bound` for every coefficient. It branches, so it is for debug assertions only.
+pub fn is_within(coefficients: &[i16], bound: i16) -> bool {
+    coefficients.iter().all(|&c| -bound < c && c < bound)
+}
+
+impl Plain for Poly {
+    const ZERO: Self = Self(Plain::ZERO);
+}
+
+impl Plain for NttPoly {
+    const ZERO: Self = Self(Plain::ZERO);
+}
+
+impl Plain for Multiplicand {
+    const ZERO: Self = Self(Plain::ZERO);
+}
+
+impl Plain for Noise {
+    const ZERO: Self = Self { eta: 0, buffer: Plain::ZERO };
+}
+
+/// Does not reduce: the bounds add up.
+impl AddAssign<&Self> for Poly {
+    fn add_assign(&mut self, other: &Self) {
+        combine(&mut self.0, &other.0, i16::wrapping_add);
+    }
+}
+
+/// Does not reduce: the bounds add up.
+impl SubAssign<&Self> for Poly {
+    fn sub_assign(&mut self, other: &Self) {
+        combine(&mut self.0, &other.0, i16::wrapping_sub);
+    }
+}
+
+/// Does not reduce: the bounds add up.
+impl AddAssign<&Self> for NttPoly {
+    fn add_assign(&mut self, other: &Self) {
+        combine(&mut self.0, &other.0, i16::wrapping_add);
+    }
+}
+
+fn combine(f: &mut [i16; N], g: &[i16; N], operation: impl Fn(i16, i16) -> i16) {
+    for (f, &g) in f.iter_mut().zip(g) {
+        *f = operation(*f, g);
+    }
+}

@@ -1,0 +1,141 @@
+//! Hashing with the `sha3` and `shake` crates, one result at a time.
+
+use sha3::digest::{FixedOutput, Update};
+use sha3::{Sha3_256, Sha3_512};
+use shake::{ExtendableOutput, Shake128, Shake256, XofReader};
+
+use super::accept_candidates;
+use crate::backend::{HashFunction, Hasher, MAX_RANK, MatrixOrder, N, Noise, NttPoly, Plain};
+
+/// The stack that the scheme and the portable kernels use below [`with_hasher`] when optimised.
+const OPERATION_STACK: usize = 3 * 1024;
+
+pub fn with_hasher(k: usize, operation: &mut dyn FnMut(&mut dyn Hasher)) {
+    let mut row = [NttPoly::ZERO; MAX_RANK];
+    let mut hasher =
+        OnDemand { rho: [0; 32], order: MatrixOrder::Plain, row: &mut row[..k], long_hash: None };
+    operation(&mut hasher);
+    zeroize::zeroize_stack::<OPERATION_STACK>();
+}
+
+struct OnDemand<'a> {
+    rho: [u8; 32],
+    order: MatrixOrder,
+    row: &'a mut [NttPoly],
+    long_hash: Option<Sponge>,
+}
+
+impl Hasher for OnDemand<'_> {
+    fn start_matrix(&mut self, rho: &[u8; 32], order: MatrixOrder) {
+        (self.rho, self.order) = (*rho, order);
+    }
+
+    fn matrix_row(&mut self, i: usize) -> &[NttPoly] {
+        for (j, a_hat) in self.row.iter_mut().enumerate() {
+            let xof = Shake128::default().chain(self.rho).chain(self.order.suffix(i, j));
+            sample_ntt(xof.finalize_xof(), a_hat);
+        }
+        self.row
+    }
+
+    fn start_long_hash(&mut self, function: HashFunction, _len: usize) {
+        self.long_hash = Some(Sponge::new(function));
+    }
+
+    fn absorb(&mut self, bytes: &[u8]) {
+        self.long_hash.as_mut().expect("a long hash was started").absorb(bytes);
+    }
+
+    fn finish_long_hash(&mut self, digest: &mut [u8; 32]) {
+        // Taking the sponge would leave its state here. Dropping it in place wipes it.
+        self.long_hash.clone().expect("a long hash was started").squeeze(digest);
+        self.long_hash = None;
+    }
+
+    fn short_hash(
+        &mut self,
+        function: HashFunction,
+        seed: &[u8; 32],
+        suffix: &[u8],
+        digest: &mut [u8],
+    ) {
+        let mut sponge = Sponge::new(function);
+        sponge.absorb(seed);
+        sponge.absorb(suffix);
+        sponge.squeeze(digest);
+    }
+
+    fn prf(&mut self, seed: &[u8; 32], noise: &mut [Noise]) {
+        for (n, noise) in noise.iter_mut().enumerate() {
+            self.short_hash(HashFunction::J, seed, &[n as u8], noise.bytes_mut());
+        }
+    }
+}
+
+/// Algorithm 7, a SHAKE128 block at a time.
+fn sample_ntt(mut xof: impl XofReader, a_hat: &mut NttPoly) {
+    let mut block = [0; 168];
+    let mut count = 0;
+    while count < N {
+        xof.read(&mut block);
+        count = accept_candidates(&block, a_hat, count);
+    }
+}
+
+#[derive(Clone)]
+enum Sponge {
+    G(Sha3_512),
+    H(Sha3_256),
+    J(Shake256),
+}
+
+impl Sponge {
+    fn new(function: HashFunction) -> Self {
+        match function {
+            HashFunction::G => Self::G(Sha3_512::default()),
+            HashFunction::H => Self::H(Sha3_256::default()),
+            HashFunction::J => Self::J(Shake256::default()),
+        }
+    }
+
+    fn absorb(&mut self, bytes: &[u8]) {
+        match self {
+            Self::G(sponge) => sponge.update(bytes),
+            Self::H(sponge) => sponge.update(bytes),
+            Self::J(sponge) => sponge.update(bytes),
+        }
+    }
+
+    fn squeeze(self, digest: &mut [u8]) {
+        match self {
+            Self::G(sponge) => digest.copy_from_slice(&sponge.finalize_fixed()),
+            Self::H(sponge) => digest.copy_from_slice(&sponge.finalize_fixed()),
+            Self::J(sponge) => sponge.finalize_xof_into(digest),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Blocks whose candidates are all 4095 but for the first two, which count upwards.
+    struct Sparse(u8);
+
+    impl XofReader for Sparse {
+        fn read(&mut self, block: &mut [u8]) {
+            block.fill(0xff);
+            block[..3].copy_from_slice(&[self.0, 0, self.0]);
+            self.0 += 1;
+        }
+    }
+
+    #[test]
+    fn sampling_squeezes_as_many_blocks_as_it_needs() {
+        let mut a_hat = NttPoly::ZERO;
+        sample_ntt(Sparse(0), &mut a_hat);
+        for (block, pair) in (0..).zip(a_hat.0.as_chunks().0) {
+            assert_eq!(*pair, [block, block << 4]);
+        }
+    }
+}

@@ -1,0 +1,30 @@
+//! The portable backend: FIPS 203, section 4, in plain Rust. The traits state the bounds.
+
+mod encode;
+mod hasher;
+mod multiply;
+mod ntt;
+mod sample;
+
+pub(super) use self::encode::{compress, decode, decompress, difference, encode};
+pub(super) use self::hasher::with_hasher;
+pub(super) use self::multiply::{inner_product, prepare_multiplicand};
+pub(super) use self::ntt::{inverse_ntt, ntt};
+pub use self::sample::accept_candidates;
+pub(super) use self::sample::add_noise;
+use super::{Encode, Hashing, Kernels, Multiply, Ntt, Sample};
+
+/// The backend that overrides no kernel.
+pub struct Portable;
+
+impl Kernels for Portable {
+    fn name(&self) -> &'static str {
+        "portable"
+    }
+}
+
+impl Hashing for Portable {}
+impl Sample for Portable {}
+impl Ntt for Portable {}
+impl Multiply for Portable {}
+impl Encode for Portable {}

@@ -1,0 +1,63 @@
+use core::fmt;
+
+use crate::Algorithm;
+
+/// Why an input was refused or an operation failed.
+///
+/// A wrong ciphertext of the right length is not an error: it decapsulates to an unrelated secret.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Error {
+    /// The input has the wrong number of bytes for the parameter set.
+    Length {
+        /// The length that the parameter set requires.
+        expected: usize,
+        /// The length of the input.
+        found: usize,
+    },
+    /// An encapsulation key has a coefficient of 3329 or more (FIPS 203, section 7.2).
+    UnreducedKey,
+    /// The parts of a decapsulation key contradict each other (FIPS 203, section 7.3).
+    InconsistentKey,
+    /// The operating system gave no randomness.
+    Randomness,
+    /// The name is not that of an [`Algorithm`].
+    UnknownAlgorithm,
+}
+
+impl Error {
+    pub(crate) const fn check_length(bytes: &[u8], expected: usize) -> Result<(), Self> {
+        match bytes.len() {
+            found if found == expected => Ok(()),
+            found => Err(Self::Length { expected, found }),
+        }
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Length { expected, found } => {
+                write!(f, "wrong length: expected {expected} bytes, found {found}")
+            }
+            Self::UnreducedKey => {
+                f.write_str("invalid encapsulation key: a coefficient is not below 3329")
+            }
+            Self::InconsistentKey => {
+                f.write_str("invalid decapsulation key: its parts contradict each other")
+            }
+            Self::Randomness => f.write_str("the operating system gave no randomness"),
+            Self::UnknownAlgorithm => {
+                f.write_str("unknown algorithm; the choices are")?;
+                let mut separator = " ";
+                for algorithm in Algorithm::ALL {
+                    write!(f, "{separator}{algorithm}")?;
+                    separator = ", ";
+                }
+                Ok(())
+            }
+        }
+    }
+}
+
+impl core::error::Error for Error {}

@@ -1,0 +1,182 @@
+//! The typed entry points for keys that are used once or a few times.
+
+use core::{fmt, marker::PhantomData};
+
+use rand_core::TryCryptoRng;
+
+use crate::backend::{NttPoly, Parameters, Plain, Wiped};
+use crate::parameter_set::{CiphertextBytes, Vector};
+use crate::scheme::{Matrix, PrivateKey, PublicKey, Scheme};
+use crate::{
+    Backend, Ciphertext, DecapsulationKey, EncapsulationKey, Error, ParameterSet, Seed,
+    SharedSecret,
+};
+
+/// The algorithm `P` on one [`Backend`]: a small handle that does the work.
+///
+/// # Randomness
+///
+/// A key takes 64 bytes, d and then z, and an encapsulation takes 32, each in one call to the
+/// generator. Methods without `_with_rng` draw from the operating system (feature `getrandom`).
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Kem<P: ParameterSet> {
+    backend: Backend,
+    parameter_set: PhantomData<P>,
+}
+
+impl<P: ParameterSet> Kem<P> {
+    /// `P` on `backend`. `kyber_simd::kem` picks the fastest one.
+    pub const fn with_backend(backend: Backend) -> Self {
+        Self { backend, parameter_set: PhantomData }
+    }
+
+    /// The backend that does the work.
+    pub const fn backend(&self) -> Backend {
+        self.backend
+    }
+
+    /// Generates a key pair (FIPS 203, Algorithm 19).
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Randomness`].
+    #[cfg(feature = "getrandom")]
+    pub fn generate(&self) -> Result<DecapsulationKey<P>, Error> {
+        self.generate_with_rng(&mut getrandom::SysRng).map_err(|_| Error::Randomness)
+    }
+
+    /// Generates a key pair from 64 bytes of `rng`.
+    ///
+    /// # Errors
+    ///
+    /// Those of `rng`.
+    pub fn generate_with_rng<R: TryCryptoRng + ?Sized>(
+        &self,
+        rng: &mut R,
+    ) -> Result<DecapsulationKey<P>, R::Error> {
+        let mut seed = Seed::BLANK;
+        rng.try_fill_bytes(&mut *seed.0)?;
+        Ok(self.key_from_seed(&seed))
+    }
+
+    /// Derives the key pair of `seed` (FIPS 203, Algorithm 16).
+    pub fn key_from_seed(&self, seed: &Seed<P>) -> DecapsulationKey<P> {
+        let mut dk = DecapsulationKey::<P>::BLANK;
+        *dk.seed.0 = *seed.0;
+        dk.has_seed = true;
+        Scheme::run::<P>(self.backend, Matrix::Sampled, &mut |scheme| {
+            scheme.generate(seed.d(), dk.ek.0.as_mut(), dk.s_hat.as_mut(), &mut dk.ek_hash, None);
+        });
+        dk
+    }
+
+    /// Imports a key in [expanded form](crate::ExpandedKey), with the checks of FIPS 203, sections
+    /// 7.2 and 7.3.
+    ///
+    /// Those checks do not cover the secret vector. If the bytes may be damaged, also check that the
+    /// key decapsulates what is encapsulated to it.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Length`], [`Error::InconsistentKey`] or [`Error::UnreducedKey`].
+    pub fn key_from_expanded_bytes(&self, bytes: &[u8]) -> Result<DecapsulationKey<P>, Error> {
+        let mut dk = DecapsulationKey::<P>::BLANK;
+        dk.read_expanded_bytes(bytes)?;
+        if Scheme::hash_key(self.backend, dk.ek.as_bytes()) != dk.ek_hash {
+            return Err(Error::InconsistentKey);
+        }
+        Parameters::of(P::ALGORITHM).check_encapsulation_key(dk.ek.as_bytes())?;
+        Ok(dk)
+    }
+
+    /// Makes a fresh secret, and the ciphertext that carries it to the owner of `ek` (FIPS 203,
+    /// Algorithm 20).
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Randomness`].
+    #[cfg(feature = "getrandom")]
+    pub fn encapsulate(
+        &self,
+        ek: &EncapsulationKey<P>,
+    ) -> Result<(Ciphertext<P>, SharedSecret), Error> {
+        self.encapsulate_with_rng(ek, &mut getrandom::SysRng).map_err(|_| Error::Randomness)
+    }
+
+    /// Encapsulates to `ek` with 32 bytes of `rng`.
+    ///
+    /// # Errors
+    ///
+    /// Those of `rng`.
+    pub fn encapsulate_with_rng<R: TryCryptoRng + ?Sized>(
+        &self,
+        ek: &EncapsulationKey<P>,
+        rng: &mut R,
+    ) -> Result<(Ciphertext<P>, SharedSecret), R::Error> {
+        let mut randomness = Wiped::<[u8; 32]>::ZERO;
+        rng.try_fill_bytes(&mut *randomness)?;
+        Ok(self.encapsulate_internal(ek, &randomness))
+    }
+
+    /// Encapsulates with the given bytes in place of random ones (FIPS 203, Algorithm 17). Round-3
+    /// Kyber hashes them first, as it does its random bytes.
+    ///
+    /// **Whoever knows or can guess `randomness` knows the secret.** Never use a value twice.
+    #[cfg(feature = "hazmat")]
+    pub fn encapsulate_deterministic(
+        &self,
+        ek: &EncapsulationKey<P>,
+        randomness: &[u8; 32],
+    ) -> (Ciphertext<P>, SharedSecret) {
+        self.encapsulate_internal(ek, randomness)
+    }
+
+    pub(crate) fn encapsulate_internal(
+        &self,
+        ek: &EncapsulationKey<P>,
+        randomness: &[u8; 32],
+    ) -> (Ciphertext<P>, SharedSecret) {
+        let (mut c, mut secret) = (Ciphertext::<P>::BLANK, SharedSecret::BLANK);
+        let mut t_hat = Vector::<P, NttPoly>::ZERO;
+        Scheme::run::<P>(self.backend, Matrix::Sampled, &mut |scheme| {
+            scheme.start_hash_of(ek.as_bytes());
+            scheme.open_key(ek.as_bytes(), t_hat.as_mut());
+            let key = PublicKey { t_hat: t_hat.as_ref(), a_hat_transposed: None, hash: None };
+            scheme.encapsulate(key, randomness, c.0.as_mut(), &mut secret.0);
+        });
+        (c, secret)
+    }
+
+    /// Recovers the secret that `ciphertext` carries (FIPS 203, Algorithm 21).
+    ///
+    /// This cannot fail. A ciphertext that was altered, or made for another key, gives an unrelated
+    /// secret in the same time, and the protocol finds out when the two sides' keys disagree.
+    pub fn decapsulate(
+        &self,
+        dk: &DecapsulationKey<P>,
+        ciphertext: &Ciphertext<P>,
+    ) -> SharedSecret {
+        let mut secret = SharedSecret::BLANK;
+        let mut t_hat = Vector::<P, NttPoly>::ZERO;
+        let mut s_hat = Wiped::<Vector<P, NttPoly>>::ZERO;
+        let mut c_again = Wiped::<CiphertextBytes<P>>::ZERO;
+        Scheme::run::<P>(self.backend, Matrix::Sampled, &mut |scheme| {
+            scheme.open_key(dk.ek.as_bytes(), t_hat.as_mut());
+            scheme.decode_vector(dk.s_hat.as_ref(), s_hat.as_mut());
+            let public = PublicKey {
+                t_hat: t_hat.as_ref(),
+                a_hat_transposed: None,
+                hash: Some(&dk.ek_hash),
+            };
+            let key = PrivateKey { s_hat: s_hat.as_ref(), z: dk.seed.z(), public };
+            scheme.decapsulate(key, ciphertext.as_bytes(), c_again.as_mut(), &mut secret.0);
+        });
+        secret
+    }
+}
+
+impl<P: ParameterSet> fmt::Debug for Kem<P> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Kem<{}>({})", P::ALGORITHM, self.backend)
+    }
+}

@@ -1,0 +1,154 @@
+//! K-PKE (FIPS 203, section 5). The comments give the standard's lines.
+
+use super::{PublicKey, Scheme, Scratch};
+use crate::backend::{ENCODED_POLY_LEN, EncodedPoly, MatrixOrder, NttPoly, Parameters, Wiped};
+
+/// Splits an encapsulation key into the encoded t̂ and ρ.
+pub(super) fn split_key(ek: &[u8]) -> (&[EncodedPoly], &[u8; 32]) {
+    let (t_hat, rho) = ek.split_last_chunk().expect("a key ends in ρ");
+    (t_hat.as_chunks().0, rho)
+}
+
+impl Scheme<'_> {
+    /// K-PKE.KeyGen (Algorithm 13), which hands each piece of `ek` to the long hash as it appears.
+    ///
+    /// A prepared key passes `a_hat_transposed`, to keep the matrix.
+    pub(super) fn generate_pke_keys(
+        &mut self,
+        d: &[u8; 32],
+        ek: &mut [u8],
+        dk: &mut [EncodedPoly],
+        mut a_hat_transposed: Option<&mut [NttPoly]>,
+    ) {
+        let Parameters { k, eta1, .. } = *self.parameters;
+        let kernels = self.kernels;
+
+        // (ρ, σ) ← G(d ‖ k)
+        let mut seeds = Wiped::<[[u8; 32]; 2]>::ZERO;
+        self.expand_key_seed(d, &mut seeds);
+        let [rho, sigma] = &*seeds;
+        (self.declassify)(rho);
+        self.hasher.start_matrix(rho, MatrixOrder::Plain);
+
+        // s and e ← SamplePolyCBD(PRF(σ, N))
+        let Scratch { noise, f, f_hat, .. } = &mut *self.scratch;
+        let noise = &mut noise[..2 * k];
+        noise.iter_mut().for_each(|noise| noise.eta = eta1);
+        self.hasher.prf(sigma, noise);
+        let (s, e) = noise.split_at(k);
+
+        // ŝ ← NTT(s); dk ← ByteEncode₁₂(ŝ)
+        for i in 0..k {
+            kernels.sample_noise(&s[i], f);
+            kernels.ntt(f, f_hat);
+            kernels.prepare_multiplicand(f_hat, &mut self.multiplicands[i]);
+            kernels.encode(f_hat, &mut dk[i]);
+        }
+
+        // t̂ ← Â ∘ ŝ + NTT(e); ek ← ByteEncode₁₂(t̂) ‖ ρ
+        let (encoded_t_hat, ek_rho) = ek.as_chunks_mut::<ENCODED_POLY_LEN>();
+        let mut t_hat = Wiped::<NttPoly>::ZERO;
+        for i in 0..k {
+            let row = self.hasher.matrix_row(i);
+            if let Some(transposed) = &mut a_hat_transposed {
+                (0..k).for_each(|j| transposed[j * k + i] = row[j]);
+            }
+            kernels.inner_product(row, self.multiplicands, &mut t_hat);
+            kernels.sample_noise(&e[i], f);
+            kernels.ntt(f, f_hat);
+            *t_hat += f_hat; // |c| < 7q
+            kernels.encode(&t_hat, &mut encoded_t_hat[i]);
+            (self.declassify)(&encoded_t_hat[i]);
+            self.hasher.absorb(&encoded_t_hat[i]);
+        }
+        ek_rho.copy_from_slice(rho);
+        self.hasher.absorb(rho);
+    }
+
+    /// K-PKE.Encrypt (Algorithm 14), from line 9: `key` has t̂ and the matrix.
+    pub(super) fn encrypt(&mut self, key: PublicKey<'_>, m: &[u8; 32], r: &[u8; 32], c: &mut [u8]) {
+        let Parameters { k, eta1, eta2, du, dv, .. } = *self.parameters;
+        let kernels = self.kernels;
+        let (c1, c2) = c.split_at_mut(32 * du * k);
+
+        // y, e₁ and e₂ ← SamplePolyCBD(PRF(r, N))
+        let Scratch { noise, f, g: mu, f_hat } = &mut *self.scratch;
+        let noise = &mut noise[..2 * k + 1];
+        for (n, noise) in noise.iter_mut().enumerate() {
+            noise.eta = if n < k { eta1 } else { eta2 };
+        }
+        self.hasher.prf(r, noise);
+        let (y, e1, e2) = (&noise[..k], &noise[k..2 * k], &noise[2 * k]);
+
+        // ŷ ← NTT(y)
+        for (y, y_hat) in y.iter().zip(&mut *self.multiplicands) {
+            kernels.sample_noise(y, f);
+            kernels.ntt(f, f_hat);
+            kernels.prepare_multiplicand(f_hat, y_hat);
+        }
+
+        // u ← NTT⁻¹(Âᵀ ∘ ŷ) + e₁; c₁ ← ByteEncode_du(Compress_du(u))
+        for i in 0..k {
+            let row = match key.a_hat_transposed {
+                Some(matrix) => &matrix[i * k..][..k],
+                None => self.hasher.matrix_row(i),
+            };
+            kernels.inner_product(row, self.multiplicands, f_hat);
+            kernels.inverse_ntt(f_hat, f);
+            kernels.add_noise(&e1[i], f); // |c| < q + 2
+            kernels.compress(du, f, &mut c1[32 * du * i..][..32 * du]);
+        }
+
+        // μ ← Decompress₁(ByteDecode₁(m)); v ← NTT⁻¹(t̂ᵀ ∘ ŷ) + e₂ + μ; c₂ ← ByteEncode_dv(Compress_dv(v))
+        kernels.decompress(1, m, mu);
+        kernels.inner_product(key.t_hat, self.multiplicands, f_hat);
+        kernels.inverse_ntt(f_hat, f);
+        kernels.add_noise(e2, f);
+        *f += mu; // |c| < 1.5q + 3
+        kernels.compress(dv, f, c2);
+    }
+
+    /// K-PKE.Decrypt (Algorithm 15).
+    pub(super) fn decrypt(&mut self, s_hat: &[NttPoly], c: &[u8], m: &mut [u8; 32]) {
+        let Parameters { k, du, dv, .. } = *self.parameters;
+        let kernels = self.kernels;
+        let Scratch { f, g: w, f_hat, .. } = &mut *self.scratch;
+        let (c1, c2) = c.split_at(32 * du * k);
+
+        // u′ ← Decompress_du(ByteDecode_du(c₁))
+        for (i, u_hat) in self.multiplicands.iter_mut().enumerate() {
+            kernels.decompress(du, &c1[32 * du * i..][..32 * du], f);
+            kernels.ntt(f, f_hat);
+            kernels.prepare_multiplicand(f_hat, u_hat);
+        }
+
+        // w ← v′ − NTT⁻¹(ŝᵀ ∘ NTT(u′)); m ← ByteEncode₁(Compress₁(w))
+        kernels.decompress(dv, c2, w);
+        kernels.inner_product(s_hat, self.multiplicands, f_hat);
+        kernels.inverse_ntt(f_hat, f);
+        *w -= f; // |c| < 2q
+        kernels.compress(1, w, m);
+    }
+
+    /// ByteDecode₁₂ of a vector: t̂ or ŝ.
+    pub fn decode_vector(&self, encoded: &[EncodedPoly], vector: &mut [NttPoly]) {
+        for (bytes, f_hat) in encoded.iter().zip(vector) {
+            self.kernels.decode(bytes, f_hat);
+        }
+    }
+
+    /// Lines 2 to 8 of Algorithm 14: decodes t̂ and announces the matrix.
+    pub fn open_key(&mut self, ek: &[u8], t_hat: &mut [NttPoly]) {
+        let (encoded_t_hat, rho) = split_key(ek);
+        self.decode_vector(encoded_t_hat, t_hat);
+        self.hasher.start_matrix(rho, MatrixOrder::Transposed);
+    }
+
+    /// Keeps the matrix that [`Self::open_key`] announced.
+    pub fn store_matrix(&mut self, a_hat_transposed: &mut [NttPoly]) {
+        let k = self.parameters.k;
+        for i in 0..k {
+            a_hat_transposed[i * k..][..k].copy_from_slice(self.hasher.matrix_row(i));
+        }
+    }
+}

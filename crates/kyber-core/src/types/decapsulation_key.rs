@@ -1,0 +1,73 @@
+use core::fmt;
+
+use zeroize::ZeroizeOnDrop;
+
+use crate::backend::{EncodedPoly, Wiped};
+use crate::parameter_set::Vector;
+use crate::{EncapsulationKey, Error, ExpandedKey, ParameterSet, Seed};
+
+/// A private key, with its public key and, where it is known, its seed.
+///
+/// A [`Kem`](crate::Kem) generates or imports one. It is wiped on drop.
+#[derive(Clone)]
+pub struct DecapsulationKey<P: ParameterSet> {
+    pub(crate) s_hat: Wiped<Vector<P, EncodedPoly>>,
+    pub(crate) ek: EncapsulationKey<P>,
+    pub(crate) ek_hash: [u8; 32],
+    /// z is always present; d is zero unless `has_seed`.
+    pub(crate) seed: Seed<P>,
+    pub(crate) has_seed: bool,
+}
+
+impl<P: ParameterSet> DecapsulationKey<P> {
+    pub(crate) const BLANK: Self = Self {
+        s_hat: Wiped::ZERO,
+        ek: EncapsulationKey::BLANK,
+        ek_hash: [0; 32],
+        seed: Seed::BLANK,
+        has_seed: false,
+    };
+
+    /// The public half of the pair.
+    pub fn encapsulation_key(&self) -> &EncapsulationKey<P> {
+        &self.ek
+    }
+
+    /// The seed, unless the key was imported in expanded form, from which it cannot be recovered.
+    pub fn seed(&self) -> Option<&Seed<P>> {
+        self.has_seed.then_some(&self.seed)
+    }
+
+    /// The key in the byte format of FIPS 203. Prefer to store the [`seed`](Self::seed).
+    pub fn to_expanded_bytes(&self) -> ExpandedKey<P> {
+        let mut expanded = ExpandedKey::<P>(Wiped::ZERO);
+        let mut rest = expanded.0.as_mut();
+        let s_hat = self.s_hat.as_ref().as_flattened();
+        for part in [s_hat, self.ek.as_bytes(), &self.ek_hash, self.seed.z()] {
+            let target;
+            (target, rest) = rest.split_at_mut(part.len());
+            target.copy_from_slice(part);
+        }
+        expanded
+    }
+
+    /// The reverse of [`Self::to_expanded_bytes`], which checks nothing but the length.
+    pub(crate) fn read_expanded_bytes(&mut self, mut bytes: &[u8]) -> Result<(), Error> {
+        Error::check_length(bytes, ExpandedKey::<P>::LEN)?;
+        let s_hat = self.s_hat.as_mut().as_flattened_mut();
+        for part in [s_hat, self.ek.0.as_mut(), &mut self.ek_hash, &mut self.seed.0[32..]] {
+            let source;
+            (source, bytes) = bytes.split_at(part.len());
+            part.copy_from_slice(source);
+        }
+        Ok(())
+    }
+}
+
+impl<P: ParameterSet> ZeroizeOnDrop for DecapsulationKey<P> {}
+
+impl<P: ParameterSet> fmt::Debug for DecapsulationKey<P> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        super::debug_redacted::<P>(f, "DecapsulationKey")
+    }
+}

@@ -1,0 +1,54 @@
+use core::{fmt, marker::PhantomData};
+
+use zeroize::ZeroizeOnDrop;
+
+use crate::backend::Wiped;
+use crate::{Error, ParameterSet};
+
+/// The 64 secret bytes, d ‖ z, from which a key pair is derived: the best form in which to store it.
+///
+/// Use a seed with one algorithm only. It is wiped on drop.
+#[derive(Clone)]
+pub struct Seed<P: ParameterSet>(pub(crate) Wiped<[u8; 64]>, PhantomData<P>);
+
+impl<P: ParameterSet> Seed<P> {
+    /// The length in bytes.
+    pub const LEN: usize = 64;
+
+    pub(crate) const BLANK: Self = Self(Wiped::ZERO, PhantomData);
+
+    /// Takes any 64 bytes as a seed. They must have come from a cryptographic generator.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Length`].
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
+        Error::check_length(bytes, Self::LEN)?;
+        let mut seed = Self::BLANK;
+        seed.0.copy_from_slice(bytes);
+        Ok(seed)
+    }
+
+    /// The secret bytes.
+    pub fn as_bytes(&self) -> &[u8; 64] {
+        &self.0
+    }
+
+    /// The half from which the key pair is derived.
+    pub(crate) fn d(&self) -> &[u8; 32] {
+        &self.0.as_chunks().0[0]
+    }
+
+    /// The half from which rejection secrets are derived.
+    pub(crate) fn z(&self) -> &[u8; 32] {
+        &self.0.as_chunks().0[1]
+    }
+}
+
+impl<P: ParameterSet> ZeroizeOnDrop for Seed<P> {}
+
+impl<P: ParameterSet> fmt::Debug for Seed<P> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        super::debug_redacted::<P>(f, "Seed")
+    }
+}

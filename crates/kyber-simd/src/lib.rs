@@ -1,0 +1,45 @@
+//! Fast ML-KEM ([FIPS 203]) and round-3 Kyber. This is the crate to depend on.
+//!
+//! It finds the CPU's vector instructions at run time, so it needs no compiler flags, and it needs
+//! neither `std` nor an allocator.
+//!
+//! ```
+//! use kyber_simd::{EncapsulationKey, MlKem768};
+//!
+//! let kem = kyber_simd::kem::<MlKem768>();
+//! let dk = kem.generate()?;
+//!
+//! // The sender parses the public key, and sends the ciphertext back.
+//! let ek = EncapsulationKey::from_bytes(dk.encapsulation_key().as_bytes())?;
+//! let (ciphertext, sent) = kem.encapsulate(&ek)?;
+//!
+//! assert_eq!(kem.decapsulate(&dk, &ciphertext), sent);
+//! # Ok::<(), kyber_simd::Error>(())
+//! ```
+//!
+//! [FIPS 203]: https://doi.org/10.6028/NIST.FIPS.203
+
+#![no_std]
+
+#[cfg(feature = "kem-0_3")]
+pub mod kem_0_3;
+
+pub use kyber_core::{
+    Algorithm, Backend, Ciphertext, DecapsulationKey, EncapsulationKey, Error, ExpandedKey, Kem,
+    Kyber512, Kyber768, Kyber1024, MlKem512, MlKem768, MlKem1024, ParameterSet,
+    PreparedDecapsulationKey, PreparedEncapsulationKey, Seed, SharedSecret, rand_core,
+};
+
+/// The algorithm `P` on the fastest backend of this CPU. Detection is cached, so this is cheap.
+pub fn kem<P: ParameterSet>() -> Kem<P> {
+    Kem::with_backend(fastest())
+}
+
+/// The backends that this CPU can run, fastest first. The last is always [`Backend::PORTABLE`].
+pub fn backends() -> impl Iterator<Item = Backend> + Clone {
+    [Backend::PORTABLE].into_iter()
+}
+
+fn fastest() -> Backend {
+    backends().next().unwrap_or(Backend::PORTABLE)
+}

@@ -1,0 +1,1 @@
+//! Support code that the tests and benchmarks share.
