@@ -21,6 +21,14 @@
 
 #![no_std]
 
+mod butterflies;
+mod keccak;
+mod lanes;
+mod single;
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+
 #[cfg(feature = "kem-0_3")]
 pub mod kem_0_3;
 
@@ -37,7 +45,7 @@ pub fn kem<P: ParameterSet>() -> Kem<P> {
 
 /// The backends that this CPU can run, fastest first. The last is always [`Backend::PORTABLE`].
 pub fn backends() -> impl Iterator<Item = Backend> + Clone {
-    [Backend::PORTABLE].into_iter()
+    avx2::Avx2::detect().map(avx2::Avx2::backend).into_iter().chain([Backend::PORTABLE])
 }
 
 fn fastest() -> Backend {

@@ -1,0 +1,45 @@
+//! x86-64 with AVX2, BMI1, BMI2 and POPCNT: Intel since Haswell, AMD since Excavator.
+
+mod keccak;
+mod lanes;
+
+use kyber_core::Backend;
+use kyber_core::backend::from_kernels;
+
+use crate::keccak::State;
+use crate::lanes::kernel;
+use crate::single::sample::{self, CANDIDATES};
+use crate::single::{Cpu, Vectorized};
+
+cpufeatures::new!(features, "avx2", "bmi1", "bmi2", "popcnt");
+
+/// Proof that the CPU has those features.
+#[derive(Clone, Copy)]
+pub struct Avx2(());
+
+impl Avx2 {
+    /// Asks the CPU, once.
+    #[inline]
+    pub fn detect() -> Option<Self> {
+        features::get().then_some(Self(()))
+    }
+
+    /// The backend `avx2`.
+    #[inline]
+    pub fn backend(self) -> Backend {
+        from_kernels(&Vectorized::<_, 4>(Self(())))
+    }
+}
+
+impl Cpu<4> for Avx2 {
+    const NAME: &'static str = "avx2";
+
+    fn wipe_stack(self) {
+        zeroize::zeroize_stack::<{ 4 * 1024 }>();
+    }
+
+    #[inline(never)]
+    fn accept_candidates(self, xof: &State, accepted: &mut [i16; CANDIDATES]) -> usize {
+        kernel!(self, sample::accept_candidates(self, xof, accepted))
+    }
+}

@@ -1,0 +1,64 @@
+//! One sponge state, as bytes.
+
+use kyber_core::backend::{HashFunction, Plain};
+
+use super::permute;
+
+/// The 200 bytes of a state, and unused ones that let a vector load run past its end.
+#[derive(Clone, Copy)]
+#[repr(align(32))]
+pub struct State(pub [u8; 224]);
+
+/// What tells the functions of FIPS 202 apart.
+#[derive(Clone, Copy)]
+pub struct Padding {
+    /// The bytes in a block.
+    pub rate: usize,
+    /// The domain bits and the first bit of the padding.
+    pub delimiter: u8,
+}
+
+/// The XOF of SampleNTT.
+pub const SHAKE128: Padding = Padding { rate: 168, delimiter: 0x1f };
+
+impl Padding {
+    /// The padding of `function`.
+    #[inline]
+    pub const fn of(function: HashFunction) -> Self {
+        match function {
+            HashFunction::G => Self { rate: 72, delimiter: 0x06 },
+            HashFunction::H => Self { rate: 136, delimiter: 0x06 },
+            HashFunction::J => Self { rate: 136, delimiter: 0x1f },
+        }
+    }
+}
+
+impl State {
+    /// Starts again from `seed` ‖ `suffix`, a message of less than one block.
+    #[inline(always)]
+    pub fn start(&mut self, padding: Padding, seed: &[u8; 32], suffix: &[u8]) {
+        *self = Self::ZERO;
+        self.0[..32].copy_from_slice(seed);
+        self.0[32..][..suffix.len()].copy_from_slice(suffix);
+        self.0[32 + suffix.len()] = padding.delimiter;
+        self.0[padding.rate - 1] = 0x80;
+    }
+
+    /// The permutation in general-purpose registers.
+    #[inline(always)]
+    pub fn permute_scalar(&mut self) {
+        let bytes = self.0.as_chunks_mut().0;
+        let mut words = [0; 25];
+        for (word, bytes) in words.iter_mut().zip(&*bytes) {
+            *word = u64::from_le_bytes(*bytes);
+        }
+        permute(&mut words);
+        for (word, bytes) in words.iter().zip(bytes) {
+            *bytes = word.to_le_bytes();
+        }
+    }
+}
+
+impl Plain for State {
+    const ZERO: Self = Self(Plain::ZERO);
+}

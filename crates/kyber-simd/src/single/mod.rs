@@ -1,0 +1,132 @@
+//! The kernels of one operation at a time, written once for every instruction set.
+//!
+//! The files mirror `kyber_core`'s portable backend, whose traits state each kernel's bounds.
+
+mod bits;
+mod encode;
+mod multiply;
+mod ntt;
+pub(crate) mod sample;
+mod scheduler;
+
+use kyber_core::backend::{
+    Encode, EncodedPoly, Hasher, Hashing, Kernels, Multiplicand, Multiply, Noise, Ntt, NttPoly,
+    Poly, Sample,
+};
+
+use self::sample::CANDIDATES;
+use crate::keccak::{Permute, State};
+use crate::lanes::{Lanes, kernel};
+
+/// What a backend adds to its lanes and its `WAYS`-way Keccak.
+pub(crate) trait Cpu<const WAYS: usize>: Lanes + Permute<WAYS> {
+    /// The name of the backend.
+    const NAME: &'static str;
+
+    /// Zeroes the stack that the scheme and this backend's kernels use when optimised.
+    fn wipe_stack(self);
+
+    /// Writes the candidates of a SHAKE128 block that are below q to the front of `accepted`, and
+    /// returns how many they are.
+    fn accept_candidates(self, xof: &State, accepted: &mut [i16; CANDIDATES]) -> usize;
+}
+
+/// The kernels of `C`.
+pub(crate) struct Vectorized<C, const WAYS: usize>(pub C);
+
+impl<C: Cpu<WAYS>, const WAYS: usize> Kernels for Vectorized<C, WAYS> {
+    fn name(&self) -> &'static str {
+        C::NAME
+    }
+}
+
+impl<C: Cpu<WAYS>, const WAYS: usize> Hashing for Vectorized<C, WAYS> {
+    fn with_hasher(&self, k: usize, operation: &mut dyn FnMut(&mut dyn Hasher)) {
+        scheduler::with_hasher(self.0, k, operation);
+    }
+}
+
+impl<L: Lanes, const WAYS: usize> Vectorized<L, WAYS> {
+    fn noise<const ADD: bool>(&self, noise: &Noise, f: &mut Poly) {
+        let (lanes, bytes) = (self.0, noise.bytes());
+        match noise.eta {
+            2 => kernel!(lanes, sample::sample_noise::<L, 4, ADD>(lanes, bytes, f)),
+            3 => kernel!(lanes, sample::sample_noise::<L, 6, ADD>(lanes, bytes, f)),
+            eta => unreachable!("no parameter set has η = {eta}"),
+        }
+    }
+}
+
+impl<L: Lanes, const WAYS: usize> Sample for Vectorized<L, WAYS> {
+    fn sample_noise(&self, noise: &Noise, f: &mut Poly) {
+        self.noise::<false>(noise, f);
+    }
+
+    fn add_noise(&self, noise: &Noise, f: &mut Poly) {
+        self.noise::<true>(noise, f);
+    }
+}
+
+impl<L: Lanes, const WAYS: usize> Ntt for Vectorized<L, WAYS> {
+    fn ntt(&self, f: &Poly, f_hat: &mut NttPoly) {
+        kernel!(self.0, ntt::ntt(self.0, f, f_hat));
+    }
+
+    fn inverse_ntt(&self, f_hat: &NttPoly, f: &mut Poly) {
+        kernel!(self.0, ntt::inverse_ntt(self.0, f_hat, f));
+    }
+}
+
+impl<L: Lanes, const WAYS: usize> Multiply for Vectorized<L, WAYS> {
+    fn prepare_multiplicand(&self, g_hat: &NttPoly, multiplicand: &mut Multiplicand) {
+        kernel!(self.0, multiply::prepare_multiplicand(self.0, g_hat, multiplicand));
+    }
+
+    fn inner_product(&self, f_hat: &[NttPoly], g_hat: &[Multiplicand], h_hat: &mut NttPoly) {
+        let lanes = self.0;
+        match f_hat.len() {
+            2 => kernel!(lanes, multiply::inner_product::<L, 2>(lanes, f_hat, g_hat, h_hat)),
+            3 => kernel!(lanes, multiply::inner_product::<L, 3>(lanes, f_hat, g_hat, h_hat)),
+            4 => kernel!(lanes, multiply::inner_product::<L, 4>(lanes, f_hat, g_hat, h_hat)),
+            k => unreachable!("no parameter set has k = {k}"),
+        }
+    }
+}
+
+impl<L: Lanes, const WAYS: usize> Encode for Vectorized<L, WAYS> {
+    fn encode(&self, f_hat: &NttPoly, bytes: &mut EncodedPoly) {
+        kernel!(self.0, encode::encode(self.0, f_hat, bytes));
+    }
+
+    fn decode(&self, bytes: &EncodedPoly, f_hat: &mut NttPoly) {
+        kernel!(self.0, encode::decode(self.0, bytes, f_hat));
+    }
+
+    fn compress(&self, d: usize, f: &Poly, bytes: &mut [u8]) {
+        let lanes = self.0;
+        match d {
+            1 => kernel!(lanes, encode::compress::<L, 1>(lanes, f, bytes)),
+            4 => kernel!(lanes, encode::compress::<L, 4>(lanes, f, bytes)),
+            5 => kernel!(lanes, encode::compress::<L, 5>(lanes, f, bytes)),
+            10 => kernel!(lanes, encode::compress::<L, 10>(lanes, f, bytes)),
+            11 => kernel!(lanes, encode::compress::<L, 11>(lanes, f, bytes)),
+            _ => unreachable!("no parameter set has d = {d}"),
+        }
+    }
+
+    fn decompress(&self, d: usize, bytes: &[u8], f: &mut Poly) {
+        let lanes = self.0;
+        match d {
+            1 => kernel!(lanes, encode::decompress::<L, 1>(lanes, bytes, f)),
+            4 => kernel!(lanes, encode::decompress::<L, 4>(lanes, bytes, f)),
+            5 => kernel!(lanes, encode::decompress::<L, 5>(lanes, bytes, f)),
+            10 => kernel!(lanes, encode::decompress::<L, 10>(lanes, bytes, f)),
+            11 => kernel!(lanes, encode::decompress::<L, 11>(lanes, bytes, f)),
+            _ => unreachable!("no parameter set has d = {d}"),
+        }
+    }
+
+    fn difference(&self, a: &[u8], b: &[u8]) -> u32 {
+        kernel!(self.0, encode::difference(self.0, a, b))
+    }
+}

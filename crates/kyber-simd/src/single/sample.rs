@@ -1,0 +1,73 @@
+//! The two samplers.
+
+use kyber_core::backend::field::Q;
+use kyber_core::backend::{N, Poly};
+
+use super::bits::unpack;
+use crate::keccak::State;
+use crate::lanes::{Lanes, Vector};
+
+/// The candidates in a block of SHAKE128.
+pub const CANDIDATES: usize = 112;
+
+/// For each set of accepted lanes in a block, the lookup that moves them to its front.
+pub static COMPACTIONS: Compactions = {
+    let mut lookups = [[0; 16]; 256];
+    let mut accepted = 0;
+    while accepted < 256 {
+        let (mut lane, mut count) = (0, 0);
+        while lane < 8 {
+            if accepted >> lane & 1 == 1 {
+                lookups[accepted][2 * count] = 2 * lane;
+                lookups[accepted][2 * count + 1] = 2 * lane + 1;
+                count += 1;
+            }
+            lane += 1;
+        }
+        accepted += 1;
+    }
+    Compactions(lookups)
+};
+
+#[repr(align(16))]
+pub struct Compactions(pub [[u8; 16]; 256]);
+
+/// Lines 4 to 16 of Algorithm 7 on one block, without a branch, for 8 or 16 lanes.
+///
+/// Writes the candidates below q to the front of `accepted`, and returns how many they are.
+#[inline(always)]
+pub fn accept_candidates<L: Lanes>(
+    lanes: L,
+    xof: &State,
+    accepted: &mut [i16; CANDIDATES],
+) -> usize {
+    const { assert!(CANDIDATES.is_multiple_of(L::WIDTH)) };
+    let mut count = 0;
+    for i in 0..const { CANDIDATES / L::WIDTH } {
+        let candidates = unpack::<L, 12>(lanes, &xof.0, i);
+        let sets = lanes.splat(Q).greater_than(candidates).mask_bits().to_le_bytes();
+        let compacted =
+            candidates.lookup(lanes.load_blocks(|j| &COMPACTIONS.0[usize::from(sets[j])]));
+        for (j, set) in sets[..L::WIDTH >> 3].iter().enumerate() {
+            let target = accepted[count..].first_chunk_mut().expect("count ≤ candidates seen");
+            compacted.store_block(j, target);
+            count += set.count_ones() as usize;
+        }
+    }
+    count
+}
+
+/// Algorithm 8 on `bytes`, which are 256 fields of `BITS` = 2η bits. `ADD` adds the result to `f`.
+#[inline(always)]
+pub fn sample_noise<L: Lanes, const BITS: usize, const ADD: bool>(
+    lanes: L,
+    bytes: &[u8],
+    f: &mut Poly,
+) {
+    let bytes = &bytes[..32 * BITS];
+    for i in 0..const { N / L::WIDTH } {
+        let coefficients = &mut f.0[i * L::WIDTH..];
+        let noise = lanes.binomial::<BITS>(unpack::<L, BITS>(lanes, bytes, i));
+        if ADD { lanes.load(coefficients) + noise } else { noise }.store(coefficients);
+    }
+}
