@@ -1,0 +1,73 @@
+//! The rows of the table, and the ratio that each must reach.
+
+use kyber_core::backend::{Family, Parameters};
+use kyber_simd::Algorithm;
+
+/// The work of one operation. Every job takes its randomness as an argument and ciphertexts as bytes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Job {
+    /// From a seed to a private key in the crate's own form, and the public key's bytes.
+    Generate,
+    /// From a public key's bytes, with the modulus check.
+    Encapsulate,
+    /// From an expanded key's bytes, with the hash check.
+    Decapsulate,
+    /// With a key that is parsed already, but does not hold its matrix.
+    DecapsulateParsed,
+    /// To one key, with whatever the crate can compute ahead.
+    EncapsulatePrepared,
+    /// With one key, likewise.
+    DecapsulatePrepared,
+}
+
+impl Job {
+    /// Whether all the operations of a round use the same key.
+    pub fn has_one_key(self) -> bool {
+        matches!(self, Self::EncapsulatePrepared | Self::DecapsulatePrepared)
+    }
+
+    /// Whether the job includes one of the input checks of FIPS 203, section 7.
+    pub fn has_input_check(self) -> bool {
+        matches!(self, Self::Encapsulate | Self::Decapsulate)
+    }
+}
+
+/// One line of the table, for any algorithm.
+pub struct Row {
+    pub name: &'static str,
+    job: Job,
+    /// The operations that are timed together.
+    pub round_len: usize,
+    required_of_ml_kem_768: f64,
+    required_of_others: f64,
+}
+
+pub const ROWS: &[Row] = &[
+    Row::single("keygen", Job::Generate, 1.35),
+    Row::single("encaps", Job::Encapsulate, 1.55),
+    Row::single("decaps", Job::Decapsulate, 1.5),
+    Row::single("encaps-prepared", Job::EncapsulatePrepared, 2.7),
+    Row::single("decaps-prepared", Job::DecapsulatePrepared, 2.1),
+];
+
+impl Row {
+    const fn single(name: &'static str, job: Job, required_of_ml_kem_768: f64) -> Self {
+        Self { name, job, round_len: 32, required_of_ml_kem_768, required_of_others: 1.2 }
+    }
+
+    /// Round-3 Kyber specifies no check of a private key, so its decapsulation starts after ours.
+    pub fn job_for(&self, algorithm: Algorithm) -> Job {
+        match (self.job, Parameters::of(algorithm).family) {
+            (Job::Decapsulate, Family::Kyber) => Job::DecapsulateParsed,
+            (job, _) => job,
+        }
+    }
+
+    /// The least ratio of the fastest peer's time to ours that the project accepts.
+    pub fn required_ratio(&self, algorithm: Algorithm) -> f64 {
+        match algorithm {
+            Algorithm::MlKem768 => self.required_of_ml_kem_768,
+            _ => self.required_of_others,
+        }
+    }
+}
