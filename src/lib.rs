@@ -1,10 +1,14 @@
 //! Support code that the tests and benchmarks share.
 
+pub mod scope;
 mod stream;
+pub mod subject;
+mod tape;
 
 pub use kyber_simd;
 
 pub use self::stream::Stream;
+pub use self::tape::{Exhausted, Tape};
 
 /// Calls `function::<P>(arguments)` with the parameter set `P` of an `Algorithm` value.
 #[macro_export]
@@ -21,4 +25,27 @@ macro_rules! with_parameter_set {
             other => unimplemented!("{other} is missing from with_parameter_set!"),
         }
     }};
+}
+
+/// Makes six tests of each `fn(Algorithm)`, named `function::ml_kem_512` and so on.
+#[macro_export]
+macro_rules! test_each_algorithm {
+    ($($(#[$attribute:meta])* $function:ident),+ $(,)?) => {$(
+        mod $function {
+            $crate::test_each_algorithm!(@tests [$(#[$attribute])*] $function:
+                ml_kem_512 MlKem512 ml_kem_768 MlKem768 ml_kem_1024 MlKem1024
+                kyber_512 Kyber512 kyber_768 Kyber768 kyber_1024 Kyber1024
+            );
+        }
+    )+};
+    (@tests $attributes:tt $function:ident: $($name:ident $algorithm:ident)+) => {
+        $($crate::test_each_algorithm!(@test $attributes $function $name $algorithm);)+
+    };
+    (@test [$($attribute:tt)*] $function:ident $name:ident $algorithm:ident) => {
+        #[test]
+        $($attribute)*
+        fn $name() {
+            super::$function($crate::kyber_simd::Algorithm::$algorithm);
+        }
+    };
 }

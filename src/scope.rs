@@ -1,0 +1,52 @@
+//! Which backends the tests cover, and how densely.
+//!
+//! An emulator may have no environment, so both variables are read when the tests are *built*.
+//!
+//! | variable | effect |
+//! |---|---|
+//! | `KYBER_TEST_BACKEND=name` | The library must select this backend, and only it is tested. |
+//! | `KYBER_TEST_THINNING=n` | Sweeps take every n-th item, and random tests 1/n of their cases. A prime n avoids falling in step with lanes. |
+
+use kyber_simd::Backend;
+
+/// The name of the backend that the library must select, if one was given.
+pub const EXPECTED_BACKEND: Option<&str> = option_env!("KYBER_TEST_BACKEND");
+
+const THINNING: usize = match option_env!("KYBER_TEST_THINNING") {
+    None => 1,
+    Some(text) => match usize::from_str_radix(text, 10) {
+        Ok(n) if n > 0 => n,
+        _ => panic!("KYBER_TEST_THINNING must be a positive integer"),
+    },
+};
+
+/// The backends to test: at least one.
+///
+/// # Panics
+///
+/// If the library selects another backend than the expected one.
+pub fn backends() -> Vec<Backend> {
+    let mut backends: Vec<Backend> = kyber_simd::backends().collect();
+    if let Some(expected) = EXPECTED_BACKEND {
+        assert_eq!(
+            backends[0].name(),
+            expected,
+            "the first of {backends:?} is not the expected one"
+        );
+        backends.truncate(1);
+    }
+    backends
+}
+
+/// How many random cases to run, where a native run has `full`.
+pub fn cases(full: usize) -> usize {
+    full.div_ceil(THINNING)
+}
+
+/// All of `items` in a native run, and otherwise a sample that has the first and the last.
+pub fn sweep<T>(items: impl IntoIterator<Item = T>) -> impl Iterator<Item = T> {
+    let mut items = items.into_iter().peekable();
+    std::iter::from_fn(move || Some((items.next()?, items.peek().is_none())))
+        .enumerate()
+        .filter_map(|(i, (item, is_last))| (is_last || i.is_multiple_of(THINNING)).then_some(item))
+}

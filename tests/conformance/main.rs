@@ -1,0 +1,20 @@
+//! What the library promises, on every backend and with nothing from outside the checkout.
+//!
+//! `kyber_workspace::scope` says how to size these tests for an emulator.
+
+mod fixtures;
+
+// Through every `Subject`.
+mod accumulated;
+mod modulus;
+mod oracle;
+mod prepared;
+mod randomness;
+mod rejection;
+
+// Through the typed interface.
+mod errors;
+mod heap;
+mod kem_traits;
+mod selection;
+mod types;
