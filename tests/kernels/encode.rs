@@ -1,0 +1,125 @@
+//! Encoding, compression and comparison.
+
+use kyber_core::backend::{ENCODED_POLY_LEN, Kernels, NttPoly, Poly};
+use kyber_workspace::{Stream, scope};
+use proptest::collection::vec;
+use proptest::prelude::any;
+use proptest::sample::select;
+
+use crate::harness::{
+    JUNK, all_kernels, below, every_value, for_random, misaligned, polys, written_by,
+};
+use crate::model::{self, Coefficients, Q};
+
+const WIDTHS: &[usize] = &[1, 4, 5, 10, 11];
+
+fn check_encode(kernels: &dyn Kernels, f: &Coefficients) {
+    let encode = |bytes: &mut [u8]| kernels.encode(&NttPoly(*f), bytes.try_into().unwrap());
+    let expected = model::byte_encode(12, &f.map(model::reduce));
+    assert_eq!(written_by(ENCODED_POLY_LEN, encode), expected, "{}: {f:?}", kernels.name());
+}
+
+fn check_decode(kernels: &dyn Kernels, bytes: &[u8]) {
+    let mut f = NttPoly(JUNK);
+    misaligned(bytes, |bytes| kernels.decode(bytes.try_into().unwrap(), &mut f));
+    // The trait leaves open whether values from q up are reduced.
+    assert!(f.0.iter().all(|c| (0..4096).contains(c)), "{}: {:?}", kernels.name(), f.0);
+    let expected = model::byte_decode(12, bytes).map(model::reduce);
+    assert_eq!(f.0.map(model::reduce), expected, "{}", kernels.name());
+}
+
+fn check_compress(kernels: &dyn Kernels, d: usize, f: &Coefficients) {
+    let found = written_by(32 * d, |bytes| kernels.compress(d, &Poly(*f), bytes));
+    let expected = f.map(|c| model::compress(d, c));
+    assert_eq!(model::byte_decode(d, &found), expected, "{}: d = {d}, {f:?}", kernels.name());
+}
+
+fn check_decompress(kernels: &dyn Kernels, d: usize, bytes: &[u8]) {
+    let mut f = Poly(JUNK);
+    misaligned(bytes, |bytes| kernels.decompress(d, bytes, &mut f));
+    let expected = model::byte_decode(d, bytes).map(|y| model::decompress(d, y));
+    assert_eq!(f.0, expected, "{}: d = {d}", kernels.name());
+}
+
+/// Eight coefficients fill whole bytes, so positions modulo 8 cover every alignment of the bits.
+#[test]
+fn encode_every_representative() {
+    for kernels in all_kernels() {
+        every_value(i16::MIN..=i16::MAX, 8).for_each(|f| check_encode(kernels, &f));
+    }
+}
+
+#[test]
+fn decode_every_value() {
+    for kernels in all_kernels() {
+        every_value(0..=4095, 32).for_each(|f| check_decode(kernels, &model::byte_encode(12, &f)));
+    }
+}
+
+#[test]
+fn compress_every_representative() {
+    for kernels in all_kernels() {
+        for &d in WIDTHS {
+            every_value(below(2 * Q), 32).for_each(|f| check_compress(kernels, d, &f));
+        }
+    }
+}
+
+#[test]
+fn decompress_every_value() {
+    for kernels in all_kernels() {
+        for &d in WIDTHS {
+            for f in every_value(0..=(1 << d) - 1, 32) {
+                check_decompress(kernels, d, &model::byte_encode(d, &f));
+            }
+        }
+    }
+}
+
+#[test]
+fn random_polynomials() {
+    let inputs = (select(WIDTHS), polys(below(2 * Q)), polys(i16::MIN..=i16::MAX));
+    for_random(500, inputs, |kernels, (d, bounded, any)| {
+        check_compress(kernels, *d, bounded);
+        check_encode(kernels, any);
+    });
+}
+
+#[test]
+fn random_bytes() {
+    for_random(500, (select(WIDTHS), vec(any::<u8>(), ENCODED_POLY_LEN)), |kernels, (d, bytes)| {
+        check_decompress(kernels, *d, &bytes[..32 * d]);
+        check_decode(kernels, bytes);
+    });
+}
+
+#[test]
+fn difference_sees_every_bit() {
+    for kernels in all_kernels() {
+        for len in [32, 64, 96, 160, 768, 1088, 1568] {
+            let a = Stream::new("difference").bytes(len);
+            let differs = |b: &[u8]| misaligned(b, |b| kernels.difference(&a, b)) != 0;
+            assert!(!differs(&a), "{}: {len} equal bytes", kernels.name());
+            for bit in scope::sweep(0..8 * len) {
+                let mut b = a.clone();
+                b[bit / 8] ^= 1 << (bit % 8);
+                assert!(differs(&b), "{}: bit {bit} of {len} bytes", kernels.name());
+            }
+        }
+    }
+}
+
+/// Differences that are gathered by XOR or by addition could cancel.
+#[test]
+fn differences_do_not_cancel() {
+    for kernels in all_kernels() {
+        for distance in [1, 2, 4, 8, 16, 32, 64, 128] {
+            for (first, second) in [(0x80, 0x80), (0x01, 0xff), (0xff, 0xff)] {
+                let mut b = [0; 256];
+                (b[7], b[7 + distance]) = (first, second);
+                assert_ne!(kernels.difference(&[0; 256], &b), 0, "{}: {b:?}", kernels.name());
+            }
+        }
+        assert_ne!(kernels.difference(&[0; 256], &[0xff; 256]), 0, "{}", kernels.name());
+    }
+}
