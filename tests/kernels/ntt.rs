@@ -62,6 +62,18 @@ fn extreme_inputs_in_every_sign_pattern() {
     }
 }
 
+/// A lazy reduction leaves its largest result on some sum that is not the largest, and a constant
+/// input then adds that result to itself in every later layer.
+#[test]
+fn every_constant_input() {
+    for kernels in all_kernels() {
+        for c in scope::sweep(below(Q)) {
+            check_forward(kernels, &[c; 256]);
+            check_inverse(kernels, &[c; 256]);
+        }
+    }
+}
+
 /// Sums grow again after each reduction, so the patterns are also made to appear between layers.
 #[test]
 fn inverse_with_extremes_after_each_layer() {
