@@ -6,6 +6,7 @@
 //! Whatever handles vectors is `#[inline(always)]`, closures too, and is entered through
 //! [`Lanes::run`]. Code that is not inlined there loses the CPU features, and calls each intrinsic.
 
+use core::mem::MaybeUninit;
 use core::ops::{Add, BitAnd, BitOr, BitXor, Mul, Shl, Shr, Sub};
 use core::panic::{RefUnwindSafe, UnwindSafe};
 
@@ -201,6 +202,17 @@ impl<const LEN: usize> FactorTable<LEN> {
             quotient: lanes.load(&self.quotients[i * L::WIDTH..]),
         }
     }
+}
+
+/// Aligns the caller's stack frame as a `V` is.
+///
+/// LLVM does not do so for spills alone, and then half of them may straddle two cache lines, which
+/// makes the NTT take 1.6 times as long.
+#[inline(always)]
+#[allow(dead_code, reason = "16-byte vectors need no more than the usual alignment")]
+pub fn align_frame<V>() {
+    let anchor = MaybeUninit::<V>::uninit();
+    zeroize::optimization_barrier(&anchor);
 }
 
 /// Implements the operators of [`Vector`] for a register newtype, as `Trait::method => intrinsic`.

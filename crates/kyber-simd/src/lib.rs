@@ -25,6 +25,7 @@ mod butterflies;
 mod keccak;
 mod lanes;
 mod single;
+mod unroll;
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;

@@ -2,10 +2,10 @@
 
 use core::panic::RefUnwindSafe;
 
-use super::{EncodedPoly, Hashing, Multiplicand, Noise, NttPoly, Poly, portable};
+use super::{EncodedPoly, Hashing, Multiplicand, N, Noise, NttPoly, Poly, portable};
 
 /// All that the scheme needs of a backend.
-pub trait Kernels: Hashing + Sample + Ntt + Multiply + Encode + Sync + RefUnwindSafe {
+pub trait Kernels: Hashing + Sample + Ntt + Add + Multiply + Encode + Sync + RefUnwindSafe {
     /// What [`Backend::name`](crate::Backend::name) returns.
     fn name(&self) -> &'static str;
 }
@@ -34,6 +34,19 @@ pub trait Ntt {
     /// NTT⁻¹ (FIPS 203, Algorithm 10). Input: |c| < q. Output: |c| < q.
     fn inverse_ntt(&self, f_hat: &NttPoly, f: &mut Poly) {
         portable::inverse_ntt(f_hat, f);
+    }
+}
+
+/// Sums in R_q and T_q alike. Nothing is reduced, so the bounds add up.
+pub trait Add {
+    /// f ← f + g.
+    fn add(&self, f: &mut [i16; N], g: &[i16; N]) {
+        f.iter_mut().zip(g).for_each(|(f, &g)| *f = f.wrapping_add(g));
+    }
+
+    /// f ← f − g.
+    fn subtract(&self, f: &mut [i16; N], g: &[i16; N]) {
+        f.iter_mut().zip(g).for_each(|(f, &g)| *f = f.wrapping_sub(g));
     }
 }
 

@@ -9,6 +9,7 @@
 //! | [`Hashing`] | Section 4.1, and SampleNTT (Algorithm 7) |
 //! | [`Sample`] | SamplePolyCBD (Algorithm 8) |
 //! | [`Ntt`] | Algorithms 9 and 10 |
+//! | [`Add`] | Section 2.4.4 |
 //! | [`Multiply`] | Algorithms 11 and 12 |
 //! | [`Encode`] | Section 4.2.1, and the comparison in Algorithm 18 |
 //!
@@ -27,9 +28,9 @@ mod wipe;
 
 pub use self::handle::{from_kernels, kernels_of, with_declassifier};
 pub use self::hashing::{HashFunction, Hasher, Hashing, MAX_LONG_INPUT, MatrixOrder};
-pub use self::kernels::{Encode, Kernels, Multiply, Ntt, Sample};
+pub use self::kernels::{Add, Encode, Kernels, Multiply, Ntt, Sample};
 pub use self::parameters::{Family, MAX_RANK, Parameters};
 pub use self::poly::{
     ENCODED_POLY_LEN, EncodedPoly, Multiplicand, N, Noise, NttPoly, Poly, is_within,
 };
-pub use self::wipe::{Plain, Wiped, wipe};
+pub use self::wipe::{Plain, Wiped, wipe_stack};

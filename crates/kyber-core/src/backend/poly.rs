@@ -1,7 +1,5 @@
 //! The values that kernels take and give.
 
-use core::ops::{AddAssign, SubAssign};
-
 use super::Plain;
 
 /// The number of coefficients in a polynomial.
@@ -73,31 +71,4 @@ impl Plain for Multiplicand {
 
 impl Plain for Noise {
     const ZERO: Self = Self { eta: 0, buffer: Plain::ZERO };
-}
-
-/// Does not reduce: the bounds add up.
-impl AddAssign<&Self> for Poly {
-    fn add_assign(&mut self, other: &Self) {
-        combine(&mut self.0, &other.0, i16::wrapping_add);
-    }
-}
-
-/// Does not reduce: the bounds add up.
-impl SubAssign<&Self> for Poly {
-    fn sub_assign(&mut self, other: &Self) {
-        combine(&mut self.0, &other.0, i16::wrapping_sub);
-    }
-}
-
-/// Does not reduce: the bounds add up.
-impl AddAssign<&Self> for NttPoly {
-    fn add_assign(&mut self, other: &Self) {
-        combine(&mut self.0, &other.0, i16::wrapping_add);
-    }
-}
-
-fn combine(f: &mut [i16; N], g: &[i16; N], operation: impl Fn(i16, i16) -> i16) {
-    for (f, &g) in f.iter_mut().zip(g) {
-        *f = operation(*f, g);
-    }
 }

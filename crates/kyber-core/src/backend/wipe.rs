@@ -1,12 +1,26 @@
 //! Wiping. One block write behind a barrier is many times faster than a volatile write per item.
 
+use core::mem::MaybeUninit;
 use core::ops::{Deref, DerefMut};
 use core::panic::{RefUnwindSafe, UnwindSafe};
+
+use zeroize::optimization_barrier;
+
+/// Large values are zeroed in pieces: above 2 KiB `memset` may use a string instruction, which has
+/// half the speed of vector stores on AMD's Zen 3.
+const PIECE: usize = 1024;
 
 /// Data without pointers or a destructor, which has an all-zero value.
 pub trait Plain: Copy + Send + Sync + Unpin + UnwindSafe + RefUnwindSafe + 'static {
     /// The value whose bytes are all zero.
     const ZERO: Self;
+
+    /// Zeroes `self` in a way that the compiler does not remove.
+    #[inline]
+    fn wipe(&mut self) {
+        *self = Self::ZERO;
+        optimization_barrier(self);
+    }
 }
 
 impl Plain for u8 {
@@ -19,13 +33,22 @@ impl Plain for i16 {
 
 impl<T: Plain, const N: usize> Plain for [T; N] {
     const ZERO: Self = [T::ZERO; N];
+
+    #[inline]
+    fn wipe(&mut self) {
+        for piece in self.chunks_mut(const { PIECE.div_ceil(size_of::<T>()) }) {
+            piece.fill(T::ZERO);
+            optimization_barrier(piece);
+        }
+    }
 }
 
-/// Zeroes `value` in a way that the compiler does not remove.
-#[inline]
-pub fn wipe<T: Plain>(value: &mut T) {
-    *value = T::ZERO;
-    zeroize::optimization_barrier(value);
+/// Zeroes the `KIB` KiB of stack below the caller's frame, where its callees had theirs.
+#[inline(never)]
+pub fn wipe_stack<const KIB: usize>() {
+    for piece in &mut [const { MaybeUninit::<[u8; PIECE]>::uninit() }; KIB] {
+        optimization_barrier(piece.write([0; PIECE]));
+    }
 }
 
 /// A value that is wiped when it is dropped.
@@ -53,6 +76,6 @@ impl<T: Plain> DerefMut for Wiped<T> {
 
 impl<T: Plain> Drop for Wiped<T> {
     fn drop(&mut self) {
-        wipe(&mut self.0);
+        self.0.wipe();
     }
 }

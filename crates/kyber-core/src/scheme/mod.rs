@@ -20,6 +20,7 @@ pub(crate) struct Scheme<'a> {
     kernels: &'a dyn Kernels,
     declassify: fn(&[u8]),
     hasher: &'a mut dyn Hasher,
+    noise: &'a mut [Noise; 2 * MAX_RANK + 1],
     scratch: &'a mut Scratch,
     /// The vector that every row is multiplied by: ŝ, ŷ or the transformed u.
     multiplicands: &'a mut [Multiplicand],
@@ -50,18 +51,16 @@ pub(crate) struct PrivateKey<'a> {
     pub public: PublicKey<'a>,
 }
 
-/// The secret intermediates whose size does not depend on k.
+/// Polynomials on their way from one kernel to the next.
 #[derive(Clone, Copy)]
 struct Scratch {
-    noise: [Noise; 2 * MAX_RANK + 1],
     f: Poly,
     g: Poly,
     f_hat: NttPoly,
 }
 
 impl Plain for Scratch {
-    const ZERO: Self =
-        Self { noise: Plain::ZERO, f: Plain::ZERO, g: Plain::ZERO, f_hat: Plain::ZERO };
+    const ZERO: Self = Self { f: Plain::ZERO, g: Plain::ZERO, f_hat: Plain::ZERO };
 }
 
 impl Scheme<'_> {
@@ -95,15 +94,17 @@ impl Scheme<'_> {
         operation: &mut dyn FnMut(&mut Scheme<'_>),
     ) {
         let Backend { kernels, declassify } = backend;
+        let mut noise = Wiped::<[Noise; _]>::ZERO;
         let mut scratch = Wiped::<Scratch>::ZERO;
         let k = if matrix == Matrix::Sampled { parameters.k } else { 0 };
         kernels.with_hasher(k, &mut |hasher| {
-            let scratch = &mut *scratch;
+            let (noise, scratch) = (&mut *noise, &mut *scratch);
             operation(&mut Scheme {
                 parameters,
                 kernels,
                 declassify,
                 hasher,
+                noise,
                 scratch,
                 multiplicands,
             });

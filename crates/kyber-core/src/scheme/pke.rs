@@ -31,8 +31,8 @@ impl Scheme<'_> {
         self.hasher.start_matrix(rho, MatrixOrder::Plain);
 
         // s and e ← SamplePolyCBD(PRF(σ, N))
-        let Scratch { noise, f, f_hat, .. } = &mut *self.scratch;
-        let noise = &mut noise[..2 * k];
+        let Scratch { f, f_hat, .. } = &mut *self.scratch;
+        let noise = &mut self.noise[..2 * k];
         noise.iter_mut().for_each(|noise| noise.eta = eta1);
         self.hasher.prf(sigma, noise);
         let (s, e) = noise.split_at(k);
@@ -56,7 +56,7 @@ impl Scheme<'_> {
             kernels.inner_product(row, self.multiplicands, &mut t_hat);
             kernels.sample_noise(&e[i], f);
             kernels.ntt(f, f_hat);
-            *t_hat += f_hat; // |c| < 7q
+            kernels.add(&mut t_hat.0, &f_hat.0); // |c| < 7q
             kernels.encode(&t_hat, &mut encoded_t_hat[i]);
             (self.declassify)(&encoded_t_hat[i]);
             self.hasher.absorb(&encoded_t_hat[i]);
@@ -72,8 +72,8 @@ impl Scheme<'_> {
         let (c1, c2) = c.split_at_mut(32 * du * k);
 
         // y, e₁ and e₂ ← SamplePolyCBD(PRF(r, N))
-        let Scratch { noise, f, g: mu, f_hat } = &mut *self.scratch;
-        let noise = &mut noise[..2 * k + 1];
+        let Scratch { f, g: mu, f_hat } = &mut *self.scratch;
+        let noise = &mut self.noise[..2 * k + 1];
         for (n, noise) in noise.iter_mut().enumerate() {
             noise.eta = if n < k { eta1 } else { eta2 };
         }
@@ -104,7 +104,7 @@ impl Scheme<'_> {
         kernels.inner_product(key.t_hat, self.multiplicands, f_hat);
         kernels.inverse_ntt(f_hat, f);
         kernels.add_noise(e2, f);
-        *f += mu; // |c| < 1.5q + 3
+        kernels.add(&mut f.0, &mu.0); // |c| < 1.5q + 3
         kernels.compress(dv, f, c2);
     }
 
@@ -126,7 +126,7 @@ impl Scheme<'_> {
         kernels.decompress(dv, c2, w);
         kernels.inner_product(s_hat, self.multiplicands, f_hat);
         kernels.inverse_ntt(f_hat, f);
-        *w -= f; // |c| < 2q
+        kernels.subtract(&mut w.0, &f.0); // |c| < 2q
         kernels.compress(1, w, m);
     }
 

@@ -4,7 +4,7 @@ use core::arch::x86_64::*;
 
 use super::Avx2;
 use crate::keccak::{Permute, State, Word, permute};
-use crate::lanes::kernel;
+use crate::lanes::{align_frame, kernel};
 
 /// The same word of four states. Only [`Avx2`] makes one.
 #[derive(Clone, Copy)]
@@ -25,6 +25,7 @@ impl Permute<4> for Avx2 {
 
 #[target_feature(enable = "avx2")]
 fn permute_four(mut states: [&mut State; 4]) {
+    align_frame::<__m256i>();
     let mut words = [U64x4(_mm256_setzero_si256()); 25];
     for i in (0..25).step_by(2) {
         let two_words = |state: usize| states[state].0[8 * i..][..16].as_ptr().cast();

@@ -6,7 +6,7 @@ use core::ops::{Shl, Shr};
 use kyber_core::backend::field::{Q, Q_INVERSE};
 
 use super::Avx2;
-use crate::lanes::{Lanes, Vector, impl_operators};
+use crate::lanes::{Lanes, Vector, align_frame, impl_operators};
 
 /// A 256-bit register. Only [`Avx2`] makes one.
 #[derive(Clone, Copy)]
@@ -22,6 +22,7 @@ impl Lanes for Avx2 {
     fn run<R>(self, kernel: impl FnOnce() -> R) -> R {
         #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
         fn with_features<R>(kernel: impl FnOnce() -> R) -> R {
+            align_frame::<__m256i>();
             kernel()
         }
         // SAFETY: `self` proves these features.

@@ -4,7 +4,7 @@ mod keccak;
 mod lanes;
 
 use kyber_core::Backend;
-use kyber_core::backend::from_kernels;
+use kyber_core::backend::{from_kernels, wipe_stack};
 
 use crate::keccak::State;
 use crate::lanes::kernel;
@@ -35,7 +35,7 @@ impl Cpu<4> for Avx2 {
     const NAME: &'static str = "avx2";
 
     fn wipe_stack(self) {
-        zeroize::zeroize_stack::<{ 4 * 1024 }>();
+        wipe_stack::<3>();
     }
 
     #[inline(never)]

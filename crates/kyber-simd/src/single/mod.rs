@@ -2,6 +2,7 @@
 //!
 //! The files mirror `kyber_core`'s portable backend, whose traits state each kernel's bounds.
 
+mod add;
 mod bits;
 mod encode;
 mod multiply;
@@ -9,9 +10,11 @@ mod ntt;
 pub(crate) mod sample;
 mod scheduler;
 
+use core::ops;
+
 use kyber_core::backend::{
-    Encode, EncodedPoly, Hasher, Hashing, Kernels, Multiplicand, Multiply, Noise, Ntt, NttPoly,
-    Poly, Sample,
+    Add, Encode, EncodedPoly, Hasher, Hashing, Kernels, Multiplicand, Multiply, N, Noise, Ntt,
+    NttPoly, Poly, Sample,
 };
 
 use self::sample::CANDIDATES;
@@ -74,6 +77,16 @@ impl<L: Lanes, const WAYS: usize> Ntt for Vectorized<L, WAYS> {
 
     fn inverse_ntt(&self, f_hat: &NttPoly, f: &mut Poly) {
         kernel!(self.0, ntt::inverse_ntt(self.0, f_hat, f));
+    }
+}
+
+impl<L: Lanes, const WAYS: usize> Add for Vectorized<L, WAYS> {
+    fn add(&self, f: &mut [i16; N], g: &[i16; N]) {
+        kernel!(self.0, add::combine(self.0, f, g, ops::Add::add));
+    }
+
+    fn subtract(&self, f: &mut [i16; N], g: &[i16; N]) {
+        kernel!(self.0, add::combine(self.0, f, g, ops::Sub::sub));
     }
 }
 

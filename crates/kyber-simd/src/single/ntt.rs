@@ -1,114 +1,111 @@
-//! The NTT of one polynomial, in two passes that each hold eight vectors.
+//! The NTT of one polynomial.
 //!
-//! The outer pass does the three widest layers, on vectors that lie 32 coefficients apart. The inner
-//! pass does the other four on adjacent vectors. Once a butterfly's two ends are in the same vector,
-//! each pair of vectors is zipped before the layer, which parts them again. Two more zips restore
-//! the standard's order, which costs less than reordering every matrix entry would.
+//! Once a butterfly's two ends are in the same vector, each pair of vectors is zipped before the
+//! layer, which parts them again. Two more zips restore the standard's order, which costs less than
+//! reordering every matrix entry would.
+//!
+//! Each layer runs over the whole polynomial, and the compiler spills what does not fit. On AVX2 that
+//! takes a quarter less time than passes over eight registers, whose four butterflies at a time are
+//! too few to hide the latency of a multiplication.
 
 use kyber_core::backend::field::{Factor, INVERSE_128, Q, ZETAS};
 use kyber_core::backend::{N, NttPoly, Poly, is_within};
 
-use crate::butterflies::{forward_layer, inverse_layer, splat_zetas};
+use crate::butterflies::{forward_layer, inverse_layer};
 use crate::lanes::{FactorTable, Lanes, Vector};
+use crate::unroll::unroll;
 
 /// Input: |c| < q. Output: |c| < 6q.
 #[inline(always)]
 pub fn ntt<L: Lanes>(lanes: L, f: &Poly, f_hat: &mut NttPoly) {
     debug_assert!(is_within(&f.0, Q));
-    for start in (0..32).step_by(L::WIDTH) {
-        let v = &mut load(lanes, &f.0, start, 32);
-        forward_layer(lanes, v, 4, splat_zetas(lanes, |i| 1 + i));
-        forward_layer(lanes, v, 2, splat_zetas(lanes, |i| 2 + i));
-        forward_layer(lanes, v, 1, splat_zetas(lanes, |i| 4 + i));
-        store(v, &mut f_hat.0, start, 32); // |c| < 2.8q
-    }
-    for start in (0..N).step_by(8 * L::WIDTH) {
-        let v = &mut load(lanes, &f_hat.0, start, L::WIDTH);
-        inner_forward::<L, 16>(lanes, v, start);
-        inner_forward::<L, 8>(lanes, v, start);
-        inner_forward::<L, 4>(lanes, v, start);
-        inner_forward::<L, 2>(lanes, v, start); // |c| < 5.5q
-        shuffle(v, Vector::zip_pairs);
-        shuffle(v, Vector::zip_blocks);
-        store(v, &mut f_hat.0, start, L::WIDTH);
-    }
+    let mut registers = [lanes.splat(0); 32];
+    let v = load(lanes, &f.0, &mut registers);
+    forward::<L, 128>(lanes, v);
+    forward::<L, 64>(lanes, v);
+    forward::<L, 32>(lanes, v); // |c| < 2.8q
+    forward::<L, 16>(lanes, v);
+    forward::<L, 8>(lanes, v);
+    forward::<L, 4>(lanes, v);
+    forward::<L, 2>(lanes, v); // |c| < 5.5q
+    shuffle(v, Vector::zip_pairs);
+    shuffle(v, Vector::zip_blocks);
+    store::<L>(v, &mut f_hat.0);
     debug_assert!(is_within(&f_hat.0, 6 * Q));
 }
 
 /// Input: |c| < q. Output: |c| < q.
+///
+/// Only sums grow, and 16 bits hold 9.8q, so a value is reduced when it is the third sum in a row.
 #[inline(always)]
 pub fn inverse_ntt<L: Lanes>(lanes: L, f_hat: &NttPoly, f: &mut Poly) {
     debug_assert!(is_within(&f_hat.0, Q));
-    for start in (0..N).step_by(8 * L::WIDTH) {
-        let v = &mut load(lanes, &f_hat.0, start, L::WIDTH);
-        shuffle(v, Vector::unzip_blocks);
-        shuffle(v, Vector::unzip_pairs);
-        inner_inverse::<L, 2>(lanes, v, start);
-        inner_inverse::<L, 4>(lanes, v, start);
-        inner_inverse::<L, 8>(lanes, v, start); // |c| < 8q, and then reduced to |c| < q
-        inner_inverse::<L, 16>(lanes, v, start);
-        store(v, &mut f.0, start, L::WIDTH); // |c| < 2q
-    }
-    for start in (0..32).step_by(L::WIDTH) {
-        let v = &mut load(lanes, &f.0, start, 32);
-        inverse_layer(lanes, v, 1, splat_zetas(lanes, |i| 7 - i));
-        inverse_layer(lanes, v, 2, splat_zetas(lanes, |i| 3 - i));
-        // Only these two are sums of sums, below 8q. The others are below 2q.
-        (v[0], v[4]) = (lanes.reduce(v[0]), lanes.reduce(v[4]));
-        // The last layer also divides by 128.
-        let scaled_zeta = lanes.splat_factor(const { ZETAS[1].times(INVERSE_128) });
-        inverse_layer(
-            lanes,
-            v,
-            4,
-            #[inline(always)]
-            |_| scaled_zeta,
-        );
-        for sum in &mut v[..4] {
-            *sum = lanes.multiply(*sum, lanes.splat_factor(INVERSE_128));
-        }
-        store(v, &mut f.0, start, 32);
-    }
+    let mut registers = [lanes.splat(0); 32];
+    let v = load(lanes, &f_hat.0, &mut registers);
+    shuffle(v, Vector::unzip_blocks);
+    shuffle(v, Vector::unzip_pairs);
+    inverse::<L, 2>(lanes, v);
+    unzip::<L, 2>(v);
+    inverse::<L, 4>(lanes, v);
+    unzip::<L, 4>(v);
+    inverse::<L, 8>(lanes, v); // |c| < 8q in the even vectors, and q in the odd
+    reduce_where(lanes, v, |i| i & 1 == 0);
+    unzip::<L, 8>(v);
+    inverse::<L, 16>(lanes, v);
+    unzip::<L, 16>(v);
+    inverse::<L, 32>(lanes, v);
+    inverse::<L, 64>(lanes, v); // |c| < 8q where all three layers summed, and 4q elsewhere
+    reduce_where(lanes, v, |i| (i * L::WIDTH) & (16 | 32 | 64) == 0);
+
+    // The last layer also divides by 128.
+    let half = v.len() >> 1;
+    let scaled_zeta = lanes.splat_factor(const { ZETAS[1].times(INVERSE_128) });
+    inverse_layer(lanes, v, half, |_| scaled_zeta);
+    let scale = lanes.splat_factor(INVERSE_128);
+    unroll(
+        half,
+        #[inline(always)]
+        |i| v[i] = lanes.multiply(v[i], scale),
+    );
+    store::<L>(v, &mut f.0);
 }
 
-/// The layer len = `LEN` of Algorithm 9, on the eight vectors from coefficient `start`.
+/// The layer len = `LEN` of Algorithm 9.
 #[inline(always)]
-fn inner_forward<L: Lanes, const LEN: usize>(lanes: L, v: &mut [L::Vector; 8], start: usize) {
-    let zetas = const { &lane_zetas(L::WIDTH, LEN, Direction::Forward) };
+fn forward<L: Lanes, const LEN: usize>(lanes: L, v: &mut [L::Vector]) {
     if LEN < 8 {
         shuffle(v, Vector::zip_pairs);
     } else if LEN < L::WIDTH {
         shuffle(v, Vector::zip_blocks);
     }
+    let zetas = const { &lane_zetas(L::WIDTH, LEN, Direction::Forward) };
     let distance = const { LEN.div_ceil(L::WIDTH) };
-    let first = start >> const { (2 * L::WIDTH).ilog2() };
     forward_layer(
         lanes,
         v,
         distance,
         #[inline(always)]
-        |i| zetas.load(lanes, first + i * distance),
+        |group| zetas.load(lanes, group * distance),
     );
 }
 
-/// The layer len = `LEN` of Algorithm 10, likewise.
+/// The layer len = `LEN` of Algorithm 10, which leaves the vectors as [`forward`] zipped them.
 #[inline(always)]
-fn inner_inverse<L: Lanes, const LEN: usize>(lanes: L, v: &mut [L::Vector; 8], start: usize) {
+fn inverse<L: Lanes, const LEN: usize>(lanes: L, v: &mut [L::Vector]) {
     let zetas = const { &lane_zetas(L::WIDTH, LEN, Direction::Inverse) };
     let distance = const { LEN.div_ceil(L::WIDTH) };
-    let first = start >> const { (2 * L::WIDTH).ilog2() };
     inverse_layer(
         lanes,
         v,
         distance,
         #[inline(always)]
-        |i| zetas.load(lanes, first + i * distance),
+        |group| zetas.load(lanes, group * distance),
     );
-    if LEN == 8 {
-        for i in [0, 2, 4, 6] {
-            v[i] = lanes.reduce(v[i]);
-        }
-    }
+}
+
+/// Undoes the zip that comes before the forward layer `LEN`.
+#[inline(always)]
+fn unzip<L: Lanes, const LEN: usize>(v: &mut [L::Vector]) {
     if LEN < 8 {
         shuffle(v, Vector::unzip_pairs);
     } else if LEN < L::WIDTH {
@@ -145,24 +142,50 @@ const fn lane_zetas(width: usize, len: usize, direction: Direction) -> FactorTab
 }
 
 #[inline(always)]
-fn shuffle<V: Vector>(v: &mut [V; 8], operation: impl Fn(V, V) -> (V, V)) {
-    for i in [0, 2, 4, 6] {
-        (v[i], v[i + 1]) = operation(v[i], v[i + 1]);
-    }
+fn reduce_where<L: Lanes>(lanes: L, v: &mut [L::Vector], is_large: impl Fn(usize) -> bool) {
+    unroll(
+        v.len(),
+        #[inline(always)]
+        |i| {
+            if is_large(i) {
+                v[i] = lanes.reduce(v[i]);
+            }
+        },
+    );
 }
 
 #[inline(always)]
-fn load<L: Lanes>(lanes: L, f: &[i16; N], start: usize, stride: usize) -> [L::Vector; 8] {
-    let mut v = [lanes.splat(0); 8];
-    for (i, v) in v.iter_mut().enumerate() {
-        *v = lanes.load(&f[start + i * stride..]);
-    }
+fn shuffle<V: Vector>(v: &mut [V], operation: impl Fn(V, V) -> (V, V)) {
+    unroll(
+        v.len() >> 1,
+        #[inline(always)]
+        |i| {
+            (v[2 * i], v[2 * i + 1]) = operation(v[2 * i], v[2 * i + 1]);
+        },
+    );
+}
+
+/// Loads `f` into as many `registers` as it takes, and returns those.
+#[inline(always)]
+fn load<'a, L: Lanes>(
+    lanes: L,
+    f: &[i16; N],
+    registers: &'a mut [L::Vector; 32],
+) -> &'a mut [L::Vector] {
+    let v = &mut registers[..const { N / L::WIDTH }];
+    unroll(
+        v.len(),
+        #[inline(always)]
+        |i| v[i] = lanes.load(&f[i * L::WIDTH..]),
+    );
     v
 }
 
 #[inline(always)]
-fn store<V: Vector>(v: &[V; 8], f: &mut [i16; N], start: usize, stride: usize) {
-    for (i, v) in v.iter().enumerate() {
-        v.store(&mut f[start + i * stride..]);
-    }
+fn store<L: Lanes>(v: &[L::Vector], f: &mut [i16; N]) {
+    unroll(
+        v.len(),
+        #[inline(always)]
+        |i| v[i].store(&mut f[i * L::WIDTH..]),
+    );
 }

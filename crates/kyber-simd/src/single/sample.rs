@@ -6,6 +6,7 @@ use kyber_core::backend::{N, Poly};
 use super::bits::unpack;
 use crate::keccak::State;
 use crate::lanes::{Lanes, Vector};
+use crate::unroll::unroll;
 
 /// The candidates in a block of SHAKE128.
 pub const CANDIDATES: usize = 112;
@@ -42,18 +43,34 @@ pub fn accept_candidates<L: Lanes>(
     accepted: &mut [i16; CANDIDATES],
 ) -> usize {
     const { assert!(CANDIDATES.is_multiple_of(L::WIDTH)) };
+    let (vectors, blocks) = const { (CANDIDATES / L::WIDTH, L::WIDTH / 8) };
+
+    // All the masks come first: they are slow to reach the integer registers, and the stores wait for them.
+    let mut candidates = [lanes.splat(0); CANDIDATES / 8];
+    let mut masks = [0; CANDIDATES / 8];
+    unroll(
+        vectors,
+        #[inline(always)]
+        |i| {
+            candidates[i] = unpack::<L, 12>(lanes, &xof.0, i);
+            masks[i] = lanes.splat(Q).greater_than(candidates[i]).mask_bits();
+        },
+    );
+
     let mut count = 0;
-    for i in 0..const { CANDIDATES / L::WIDTH } {
-        let candidates = unpack::<L, 12>(lanes, &xof.0, i);
-        let sets = lanes.splat(Q).greater_than(candidates).mask_bits().to_le_bytes();
-        let compacted =
-            candidates.lookup(lanes.load_blocks(|j| &COMPACTIONS.0[usize::from(sets[j])]));
-        for (j, set) in sets[..L::WIDTH >> 3].iter().enumerate() {
-            let target = accepted[count..].first_chunk_mut().expect("count ≤ candidates seen");
-            compacted.store_block(j, target);
-            count += set.count_ones() as usize;
-        }
-    }
+    unroll(
+        vectors,
+        #[inline(always)]
+        |i| {
+            let set = |j: usize| masks[i] as usize >> (8 * j) & 0xff;
+            let compacted = candidates[i].lookup(lanes.load_blocks(|j| &COMPACTIONS.0[set(j)]));
+            for j in 0..blocks {
+                let target = accepted[count..].first_chunk_mut().expect("count ≤ candidates seen");
+                compacted.store_block(j, target);
+                count += set(j).count_ones() as usize;
+            }
+        },
+    );
     count
 }
 
@@ -65,9 +82,13 @@ pub fn sample_noise<L: Lanes, const BITS: usize, const ADD: bool>(
     f: &mut Poly,
 ) {
     let bytes = &bytes[..32 * BITS];
-    for i in 0..const { N / L::WIDTH } {
-        let coefficients = &mut f.0[i * L::WIDTH..];
-        let noise = lanes.binomial::<BITS>(unpack::<L, BITS>(lanes, bytes, i));
-        if ADD { lanes.load(coefficients) + noise } else { noise }.store(coefficients);
-    }
+    unroll(
+        const { N / L::WIDTH },
+        #[inline(always)]
+        |i| {
+            let coefficients = &mut f.0[i * L::WIDTH..];
+            let noise = lanes.binomial::<BITS>(unpack::<L, BITS>(lanes, bytes, i));
+            if ADD { lanes.load(coefficients) + noise } else { noise }.store(coefficients);
+        },
+    );
 }

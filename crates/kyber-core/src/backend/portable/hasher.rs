@@ -5,17 +5,19 @@ use sha3::{Sha3_256, Sha3_512};
 use shake::{ExtendableOutput, Shake128, Shake256, XofReader};
 
 use super::accept_candidates;
-use crate::backend::{HashFunction, Hasher, MAX_RANK, MatrixOrder, N, Noise, NttPoly, Plain};
+use crate::backend::{
+    HashFunction, Hasher, MAX_RANK, MatrixOrder, N, Noise, NttPoly, Plain, wipe_stack,
+};
 
 /// The stack that the scheme and the portable kernels use below [`with_hasher`] when optimised.
-const OPERATION_STACK: usize = 3 * 1024;
+const OPERATION_STACK_KIB: usize = 3;
 
 pub fn with_hasher(k: usize, operation: &mut dyn FnMut(&mut dyn Hasher)) {
     let mut row = [NttPoly::ZERO; MAX_RANK];
     let mut hasher =
         OnDemand { rho: [0; 32], order: MatrixOrder::Plain, row: &mut row[..k], long_hash: None };
     operation(&mut hasher);
-    zeroize::zeroize_stack::<OPERATION_STACK>();
+    wipe_stack::<OPERATION_STACK_KIB>();
 }
 
 struct OnDemand<'a> {

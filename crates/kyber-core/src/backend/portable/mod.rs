@@ -12,7 +12,7 @@ pub(super) use self::multiply::{inner_product, prepare_multiplicand};
 pub(super) use self::ntt::{inverse_ntt, ntt};
 pub use self::sample::accept_candidates;
 pub(super) use self::sample::add_noise;
-use super::{Encode, Hashing, Kernels, Multiply, Ntt, Sample};
+use super::{Add, Encode, Hashing, Kernels, Multiply, Ntt, Sample};
 
 /// The backend that overrides no kernel.
 pub struct Portable;
@@ -26,5 +26,6 @@ impl Kernels for Portable {
 impl Hashing for Portable {}
 impl Sample for Portable {}
 impl Ntt for Portable {}
+impl Add for Portable {}
 impl Multiply for Portable {}
 impl Encode for Portable {}

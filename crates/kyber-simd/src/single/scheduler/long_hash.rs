@@ -1,6 +1,6 @@
 //! H or J of a key or ciphertext, a block at a time as lanes and input allow.
 
-use kyber_core::backend::{HashFunction, MAX_LONG_INPUT, Wiped, wipe};
+use kyber_core::backend::{HashFunction, MAX_LONG_INPUT, Plain, Wiped};
 
 use crate::keccak::{Padding, State};
 
@@ -26,7 +26,7 @@ impl LongHash {
     #[inline]
     pub fn start(&mut self, padding: Padding, len: usize) {
         assert!(padding.rate == RATE && len <= MAX_LONG_INPUT);
-        wipe(&mut *self.state);
+        *self.state = State::ZERO;
         let blocks = self.blocks.insert(Wiped::ZERO);
         blocks.as_flattened_mut()[len] = padding.delimiter;
         (self.len, self.queued, self.absorbed) = (len, 0, 0);

@@ -19,6 +19,8 @@ mod long_hash;
 mod matrix;
 mod short_hashes;
 
+use core::mem::MaybeUninit;
+
 use kyber_core::backend::{HashFunction, Hasher, MatrixOrder, Noise, NttPoly, Plain, Wiped};
 
 use self::long_hash::LongHash;
@@ -49,17 +51,27 @@ fn with_entries<C: Cpu<WAYS>, const WAYS: usize, const ENTRIES: usize>(
     k: usize,
     operation: &mut dyn FnMut(&mut dyn Hasher),
 ) {
-    let mut entries = [NttPoly::ZERO; ENTRIES];
+    let mut entries = [const { MaybeUninit::uninit() }; ENTRIES];
     let mut states = Wiped::<[State; WAYS]>::ZERO;
     let mut long_hash = LongHash::IDLE;
     operation(&mut Scheduler {
         cpu,
         states: &mut states,
         jobs: [Job::None; WAYS],
-        matrix: Matrix::new(k, &mut entries),
+        matrix: Matrix::new(k, kernel!(cpu, zeroed(&mut entries))),
         long_hash: &mut long_hash,
     });
     cpu.wipe_stack();
+}
+
+/// One polynomial at a time, which stays vector stores where all at once would be a slower `memset`.
+#[inline(always)]
+fn zeroed(entries: &mut [MaybeUninit<NttPoly>]) -> &mut [NttPoly] {
+    for entry in &mut *entries {
+        zeroize::optimization_barrier(entry.write(NttPoly::ZERO));
+    }
+    // SAFETY: every entry has just been written.
+    unsafe { entries.assume_init_mut() }
 }
 
 struct Scheduler<'a, C, const WAYS: usize> {
