@@ -6,6 +6,10 @@
 //! |---|---|
 //! | `KYBER_TEST_BACKEND=name` | The library must select this backend, and only it is tested. |
 //! | `KYBER_TEST_THINNING=n` | Sweeps take every n-th item, and random tests 1/n of their cases. A prime n avoids falling in step with lanes. |
+//!
+//! A thinning of 7 suits QEMU and Node, and 101 suits Bochs. Thinning does not shorten the accumulated
+//! hashes, which `--skip hundred_times` does. Where the system gives no randomness, as in Bochs, add
+//! `--skip the_operating_system`.
 
 use kyber_simd::Backend;
 
