@@ -3,14 +3,18 @@
 use std::hint::black_box;
 
 use criterion::Criterion;
-use kyber_core::backend::{HashFunction, Hasher, MatrixOrder, Noise, Plain, kernels_of};
+use kyber_core::backend::{HashFunction, Hasher, MatrixOrder, MatrixUse, Noise, Plain, kernels_of};
 
 use crate::compare;
 
 pub fn bench(criterion: &mut Criterion) {
     let mut job = |name: &str, k: usize, work: &mut dyn FnMut(&mut dyn Hasher)| {
         compare(criterion, &format!("hasher/{name}"), |bencher, backend| {
-            bencher.iter(|| black_box(kernels_of(backend)).with_hasher(k, work));
+            bencher.iter(|| {
+                let kernels = black_box(kernels_of(backend));
+                kernels
+                    .with_workspace(k, MatrixUse::Sampled, &mut |workspace| work(workspace.hasher));
+            });
         });
     };
     let (seed, ek) = ([1; 32], [2; 1184]);

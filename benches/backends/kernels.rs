@@ -33,8 +33,8 @@ pub fn bench(criterion: &mut Criterion) {
     let mut noise = Noise::ZERO;
     for eta in [3, 2] {
         noise.eta = eta;
-        kernel(&format!("sample_noise/eta={eta}"), &mut |kernels| {
-            kernels.sample_noise(&noise, &mut h)
+        kernel(&format!("noise_ntt/eta={eta}"), &mut |kernels| {
+            kernels.noise_ntt(&noise, &mut h_hat)
         });
     }
     kernel("add_noise/eta=2", &mut |kernels| kernels.add_noise(&noise, &mut h));

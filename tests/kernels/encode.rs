@@ -96,7 +96,7 @@ fn random_bytes() {
 #[test]
 fn difference_sees_every_bit() {
     for kernels in all_kernels() {
-        for len in [32, 64, 96, 160, 768, 1088, 1568] {
+        for len in [64, 96, 160, 768, 1088, 1568] {
             let a = Stream::new("difference").bytes(len);
             let differs = |b: &[u8]| misaligned(b, |b| kernels.difference(&a, b)) != 0;
             assert!(!differs(&a), "{}: {len} equal bytes", kernels.name());

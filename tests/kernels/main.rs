@@ -5,6 +5,7 @@
 mod harness;
 mod model;
 
+mod add;
 mod encode;
 mod field;
 mod hasher;

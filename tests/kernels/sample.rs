@@ -1,11 +1,11 @@
 //! SamplePolyCBD. SampleNTT belongs to the hasher.
 
-use kyber_core::backend::{Kernels, Noise, Plain, Poly};
+use kyber_core::backend::{Kernels, Noise, NttPoly, Plain, Poly};
 use kyber_workspace::scope;
 use proptest::collection::vec;
 use proptest::prelude::any;
 
-use crate::harness::{JUNK, all_kernels, below, every_value, for_random, polys};
+use crate::harness::{JUNK, all_kernels, assert_congruent, below, every_value, for_random, polys};
 use crate::model::{self, Coefficients, Q};
 
 fn check(kernels: &dyn Kernels, eta: usize, bytes: &[u8], addend: &Coefficients) {
@@ -17,9 +17,9 @@ fn check(kernels: &dyn Kernels, eta: usize, bytes: &[u8], addend: &Coefficients)
     noise.bytes_mut().copy_from_slice(bytes);
     let expected = model::sample_cbd(eta, bytes);
 
-    let mut f = Poly(JUNK);
-    kernels.sample_noise(&noise, &mut f);
-    assert_eq!(f.0, expected, "{}: η = {eta}", kernels.name());
+    let mut f_hat = NttPoly(JUNK);
+    kernels.noise_ntt(&noise, &mut f_hat);
+    assert_congruent(kernels.name(), &f_hat.0, &model::ntt(&expected), 6 * Q);
 
     let mut sum = Poly(*addend);
     kernels.add_noise(&noise, &mut sum);

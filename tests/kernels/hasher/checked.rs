@@ -1,6 +1,8 @@
 //! A hasher whose every result is compared with the `sha3` and `shake` crates.
 
-use kyber_core::backend::{HashFunction, Hasher, Kernels, MatrixOrder, Noise, Plain};
+use kyber_core::backend::{
+    HashFunction, Hasher, Kernels, MatrixOrder, MatrixUse, Noise, Plain, Workspace,
+};
 use kyber_workspace::Stream;
 use sha3::{Digest, Sha3_256, Sha3_512};
 use shake::{ExtendableOutput, Shake256};
@@ -27,7 +29,7 @@ struct LongHash {
 
 pub fn with_checked(kernels: &dyn Kernels, k: usize, mut test: impl FnMut(&mut Checked<'_>)) {
     let mut calls = 0;
-    kernels.with_hasher(k, &mut |hasher| {
+    kernels.with_workspace(k, MatrixUse::Sampled, &mut |Workspace { hasher, .. }| {
         calls += 1;
         let history = format!("{}, k = {k}:", kernels.name());
         let inputs = Stream::new("hasher");
