@@ -23,6 +23,17 @@ pub enum Error {
     Randomness,
     /// The name is not that of an [`Algorithm`].
     UnknownAlgorithm,
+    /// A key file is not the SPKI or unencrypted PKCS#8 that was asked for, or is damaged.
+    MalformedKeyFile,
+    /// A key file holds a key of another kind, such as RSA or ML-DSA.
+    NotMlKem,
+    /// A key file holds a key of another parameter set.
+    WrongAlgorithm {
+        /// The algorithm that was asked for.
+        expected: Algorithm,
+        /// The algorithm that the file names.
+        found: Algorithm,
+    },
 }
 
 impl Error {
@@ -47,6 +58,13 @@ impl fmt::Display for Error {
                 f.write_str("invalid decapsulation key: its parts contradict each other")
             }
             Self::Randomness => f.write_str("the operating system gave no randomness"),
+            Self::MalformedKeyFile => f.write_str(
+                "malformed key file: it is damaged, encrypted, or not one key of the expected kind",
+            ),
+            Self::NotMlKem => f.write_str("the key file holds no ML-KEM key"),
+            Self::WrongAlgorithm { expected, found } => {
+                write!(f, "wrong algorithm: expected {expected}, found {found}")
+            }
             Self::UnknownAlgorithm => {
                 f.write_str("unknown algorithm; the choices are")?;
                 let mut separator = " ";

@@ -22,12 +22,13 @@
 //! | `getrandom` | Methods that draw from the operating system, beside their `…_with_rng` twins |
 //! | `hazmat` | `encapsulate_deterministic`, for known-answer tests and protocols that derive the message |
 //! | `kem-0_3` | The module `kem_0_3`: the RustCrypto `kem` 0.3 traits |
+//! | `pkix` | The module `pkix`: SPKI and PKCS#8 key files for ML-KEM. Needs `alloc` |
 //! | `unstable-backend` | The module `backend`, which is outside SemVer |
 //!
 //! # Reading the source
 //!
 //! 1. `types/` has one file per key, ciphertext and secret. They are plain data.
-//! 2. `kem.rs` and `prepared.rs` are the typed entry points.
+//! 2. `kem.rs` and `prepared.rs` are the typed entry points. They size the buffers.
 //! 3. `scheme/` is FIPS 203, sections 5 and 6, compiled once for all six algorithms.
 //! 4. `backend/` has the kernels that the scheme calls, and `backend/portable/` is section 4.
 //!
@@ -37,6 +38,9 @@
 #![forbid(unsafe_code)]
 // Division takes a time that depends on its operands on many CPUs.
 #![deny(clippy::integer_division_remainder_used)]
+
+#[cfg(feature = "pkix")]
+extern crate alloc;
 
 mod algorithm;
 mod error;
@@ -54,6 +58,8 @@ mod backend;
 
 #[cfg(feature = "kem-0_3")]
 pub mod kem_0_3;
+#[cfg(feature = "pkix")]
+pub mod pkix;
 
 pub use rand_core;
 

@@ -141,17 +141,9 @@ pub(crate) mod sealed {
         type CiphertextSize: ArraySize;
     }
 
-    pub trait Array<T>: Plain + AsRef<[T]> + AsMut<[T]> {
-        /// Panics if `items` has another length.
-        fn from_slice(items: &[T]) -> &Self;
-    }
+    pub trait Array<T>: Plain + AsRef<[T]> + AsMut<[T]> {}
 
-    impl<T: Plain, const N: usize> Array<T> for [T; N] {
-        #[inline]
-        fn from_slice(items: &[T]) -> &Self {
-            items.try_into().expect("the length was checked")
-        }
-    }
+    impl<T: Plain, const N: usize> Array<T> for [T; N] {}
 
     pub enum Rank2 {}
 

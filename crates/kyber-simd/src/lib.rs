@@ -20,15 +20,6 @@
 //! [FIPS 203]: https://doi.org/10.6028/NIST.FIPS.203
 
 #![no_std]
-#![cfg_attr(
-    not(all(target_arch = "x86_64", target_feature = "sse2")),
-    allow(
-        dead_code,
-        unused_imports,
-        unused_macros,
-        reason = "most targets use only part of the generic code"
-    )
-)]
 
 mod butterflies;
 mod keccak;
@@ -36,13 +27,14 @@ mod lanes;
 mod single;
 mod unroll;
 
-// Kernel and firmware targets turn SSE2 off, since they may not touch vector registers.
-#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+#[cfg(target_arch = "x86_64")]
 mod avx2;
 
 #[cfg(feature = "kem-0_3")]
 pub mod kem_0_3;
 
+#[cfg(feature = "pkix")]
+pub use kyber_core::pkix;
 pub use kyber_core::{
     Algorithm, Backend, Ciphertext, DecapsulationKey, EncapsulationKey, Error, ExpandedKey, Kem,
     Kyber512, Kyber768, Kyber1024, MlKem512, MlKem768, MlKem1024, ParameterSet,
@@ -56,12 +48,7 @@ pub fn kem<P: ParameterSet>() -> Kem<P> {
 
 /// The backends that this CPU can run, fastest first. The last is always [`Backend::PORTABLE`].
 pub fn backends() -> impl Iterator<Item = Backend> + Clone {
-    let candidates = [
-        #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-        avx2::Avx2::detect().map(avx2::Avx2::backend),
-        Some(Backend::PORTABLE),
-    ];
-    candidates.into_iter().flatten()
+    avx2::Avx2::detect().map(avx2::Avx2::backend).into_iter().chain([Backend::PORTABLE])
 }
 
 fn fastest() -> Backend {

@@ -1,0 +1,88 @@
+//! ML-KEM key files (RFC 9935): SPKI for public keys and PKCS#8 for private ones, in DER or PEM.
+//!
+//! | | read | write |
+//! |---|---|---|
+//! | public | [`EncapsulationKey::from_spki_der`], [`from_spki_pem`] | [`EncapsulationKey::to_spki_der`], [`to_spki_pem`] |
+//! | private | [`Kem::key_from_pkcs8_der`], [`key_from_pkcs8_pem`] | [`DecapsulationKey::to_pkcs8_der`], [`to_pkcs8_pem`] |
+//!
+//! ```
+//! use kyber_core::{Algorithm, Backend, Kem, MlKem768, Seed, pkix};
+//!
+//! let kem = Kem::<MlKem768>::with_backend(Backend::PORTABLE);
+//! # let dk = kem.key_from_seed(&Seed::from_bytes(&[7; 64])?);
+//! let pem = dk.to_pkcs8_pem();
+//!
+//! assert_eq!(pkix::algorithm_of(pem.as_bytes())?, Algorithm::MlKem768);
+//! assert_eq!(kem.key_from_pkcs8_pem(&pem)?.encapsulation_key(), dk.encapsulation_key());
+//! # Ok::<(), kyber_core::Error>(())
+//! ```
+//!
+//! PEM input holds exactly one block. Text around it, indentation, and any line length or line end
+//! are accepted. Certificates and encrypted keys are not read here.
+//!
+//! [`EncapsulationKey::from_spki_der`]: crate::EncapsulationKey::from_spki_der
+//! [`from_spki_pem`]: crate::EncapsulationKey::from_spki_pem
+//! [`EncapsulationKey::to_spki_der`]: crate::EncapsulationKey::to_spki_der
+//! [`to_spki_pem`]: crate::EncapsulationKey::to_spki_pem
+//! [`Kem::key_from_pkcs8_der`]: crate::Kem::key_from_pkcs8_der
+//! [`key_from_pkcs8_pem`]: crate::Kem::key_from_pkcs8_pem
+//! [`DecapsulationKey::to_pkcs8_der`]: crate::DecapsulationKey::to_pkcs8_der
+//! [`to_pkcs8_pem`]: crate::DecapsulationKey::to_pkcs8_pem
+
+mod identifier;
+mod pem;
+mod private_key;
+mod public_key;
+
+use der::Decode;
+use pkcs8::PrivateKeyInfoRef;
+use spki::SubjectPublicKeyInfoRef;
+
+use crate::{Algorithm, Error, MlKem512, MlKem768, MlKem1024, ParameterSet};
+
+/// The parameter sets that have standard key files: those of ML-KEM. The trait is sealed.
+///
+/// Round-3 Kyber has no object identifier. Under ML-KEM's, its keys would load elsewhere and give
+/// other secrets, so that does not compile:
+///
+/// ```compile_fail,E0599
+/// fn export(ek: &kyber_core::EncapsulationKey<kyber_core::Kyber768>) {
+///     ek.to_spki_der();
+/// }
+/// ```
+pub trait MlKemParameterSet: ParameterSet + identifier::Identified {}
+
+impl MlKemParameterSet for MlKem512 {}
+impl MlKemParameterSet for MlKem768 {}
+impl MlKemParameterSet for MlKem1024 {}
+
+/// The algorithm that a key file names. It may be SPKI or PKCS#8, in DER or PEM. The key itself is
+/// not checked.
+///
+/// # Errors
+///
+/// [`Error::MalformedKeyFile`] or [`Error::NotMlKem`].
+pub fn algorithm_of(file: &[u8]) -> Result<Algorithm, Error> {
+    match algorithm_of_der(file) {
+        Err(Error::MalformedKeyFile) => {
+            algorithm_of_der(&pem::decode(file, &[pem::PUBLIC_KEY, pem::PRIVATE_KEY])?)
+        }
+        verdict => verdict,
+    }
+}
+
+fn algorithm_of_der(der: &[u8]) -> Result<Algorithm, Error> {
+    let identifier = SubjectPublicKeyInfoRef::from_der(der)
+        .map(|info| info.algorithm)
+        .or_else(|_| PrivateKeyInfoRef::from_der(der).map(|info| info.algorithm))
+        .map_err(malformed)?;
+    identifier::algorithm(&identifier)
+}
+
+/// Drops a parser's error, whose type is not ours to promise and whose text may quote a secret.
+fn malformed<E>(_: E) -> Error {
+    Error::MalformedKeyFile
+}
+
+/// Why encoding cannot fail.
+const FITS: &str = "a key is far shorter than the limits of DER and PEM";
