@@ -1,0 +1,102 @@
+use kyber_simd::{Ciphertext, EncapsulationKey, Kem, SharedSecret};
+
+use super::{algorithm_of, secret_output};
+use crate::args::{BytesFormat, Decaps};
+use crate::engine::{Engine, Machine, collect_exactly};
+use crate::input::{self, Inputs};
+use crate::output::Outputs;
+use crate::pipeline::{self, Job, Rendered};
+use crate::read::{Decoder, Problem, Record, Records, Result, Set, Want, with_set};
+
+pub fn run(args: &Decaps) -> Result<()> {
+    let machine = Machine::new(&args.compute)?;
+    let (backend, passphrase_file) = (machine.backend, args.passphrase.file.as_deref());
+    let inputs = Inputs::declare(&[Some(&args.private), Some(&args.ciphertext), passphrase_file])?;
+    let named = args.named.algorithm;
+    let keys = input::records(&args.private, Want::PrivateKeys, named, backend, passphrase_file)?;
+    let algorithm = algorithm_of(&keys);
+    let ciphertexts =
+        input::records(&args.ciphertext, Want::Ciphertexts, Some(algorithm), backend, None)?;
+
+    let (target, format) = secret_output(args.secret.as_deref());
+    let outputs = Outputs::create(&[target], &inputs, args.force)?;
+    if keys.is_single() {
+        with_set!(algorithm, with_one_key(&keys, ciphertexts, format, machine, outputs))
+    } else {
+        with_set!(algorithm, with_each_key(keys, ciphertexts, format, machine, outputs))
+    }
+}
+
+fn with_one_key<P: Set>(
+    keys: &Records,
+    ciphertexts: Records,
+    format: BytesFormat,
+    machine: Machine,
+    outputs: Outputs,
+) -> Result<()> {
+    let key = Decoder::<P>::new(keys.name(), machine.backend).private_key(keys.first())?;
+    let key = Kem::with_backend(machine.backend).prepare_decapsulation_key(&key);
+    super::for_each_chunk(ciphertexts, machine, outputs, &|engine, decoder, records| {
+        let decode = |record| ciphertext_for(key.encapsulation_key(), decoder, record);
+        let ciphertexts = collect_exactly(records.iter().map(decode))?;
+        Ok(render(&engine.decapsulate_prepared(&key, &ciphertexts), format))
+    })
+}
+
+fn with_each_key<P: Set>(
+    mut keys: Records,
+    mut ciphertexts: Records,
+    format: BytesFormat,
+    machine: Machine,
+    outputs: Outputs,
+) -> Result<()> {
+    let key_decoder = &Decoder::<P>::new(keys.name(), machine.backend);
+    let decoder = &Decoder::<P>::new(ciphertexts.name(), machine.backend);
+    let job = Job {
+        estimate: ciphertexts.estimated_count().or(keys.estimated_count()),
+        next: &mut || next_pair(&mut keys, &mut ciphertexts),
+        new_worker: &|| {
+            let mut engine = Engine::new(machine);
+            Box::new(move |pairs| {
+                let keys = engine.private_keys(key_decoder, pairs.iter().map(|(key, _)| key))?;
+                let ciphertexts = keys.iter().zip(pairs).map(|(key, (_, record))| {
+                    ciphertext_for(key.encapsulation_key(), decoder, record)
+                });
+                Ok(render(&engine.decapsulate(&keys, &collect_exactly(ciphertexts)?), format))
+            })
+        },
+    };
+    pipeline::run(job, machine.threads, outputs)
+}
+
+fn next_pair(keys: &mut Records, ciphertexts: &mut Records) -> Result<Option<(Record, Record)>> {
+    let (record, longer, shorter, missing) = match (keys.next()?, ciphertexts.next()?) {
+        (Some(key), Some(ciphertext)) => return Ok(Some((key, ciphertext))),
+        (None, None) => return Ok(None),
+        (Some(key), None) => (key, keys, ciphertexts, "ciphertext"),
+        (None, Some(ciphertext)) => (ciphertext, ciphertexts, keys, "key"),
+    };
+    let (kind, other, count) = (record.kind, shorter.name(), record.number - 1);
+    let problem = Problem::new(format!("the {kind} has no {missing}: {other} holds only {count}"))
+        .remedy("give one key for all the ciphertexts, or one for each, in the same order");
+    Err(record.blame(problem).in_file(longer.name()))
+}
+
+/// At 1024 a raw public key is as long as a ciphertext, and would give a useless secret.
+fn ciphertext_for<P: Set>(
+    key: &EncapsulationKey<P>,
+    decoder: &Decoder<P>,
+    record: &Record,
+) -> Result<Ciphertext<P>> {
+    let ciphertext = decoder.ciphertext(record)?;
+    if ciphertext.as_bytes() == key.as_bytes() {
+        let problem = Problem::new("this is the key's own public key, not a ciphertext")
+            .remedy("give the file that the sender's `kyber encaps` wrote");
+        return Err(decoder.blame(record, problem));
+    }
+    Ok(ciphertext)
+}
+
+fn render(secrets: &[SharedSecret], format: BytesFormat) -> Rendered {
+    vec![format.render(secrets.iter().map(|secret| &secret.as_bytes()[..]))]
+}

@@ -1,0 +1,103 @@
+use std::hint::black_box;
+use std::time::{Duration, Instant};
+
+use kyber_simd::{Backend, Kem};
+
+use super::DEFAULT_ALGORITHM;
+use crate::args::Speed;
+use crate::engine::{Engine, Machine, find_backend};
+use crate::output;
+use crate::read::{Result, Set, with_set};
+
+const OPERATIONS: [&str; 5] = ["keygen", "encaps", "decaps", "prepared-encaps", "prepared-decaps"];
+/// Operations in one timed round: a multiple of every backend's lanes.
+const ROUND: usize = 128;
+const TIME_PER_FIGURE: Duration = Duration::from_millis(100);
+
+/// Operations per second, in the order of [`OPERATIONS`].
+struct Row {
+    backend: Backend,
+    mode: &'static str,
+    rates: [f64; 5],
+}
+
+pub fn run(args: &Speed) -> Result<()> {
+    let algorithm = args.algorithm.unwrap_or(DEFAULT_ALGORITHM);
+    let backends = match &args.backend {
+        Some(name) => vec![find_backend(Some(name))?],
+        None => kyber_simd::backends().collect(),
+    };
+    if !args.json {
+        let names = OPERATIONS.map(|name| format!("  {name:>9}")).concat();
+        let title = format!("{algorithm}, operations per second on one core");
+        output::print(format!("{title}\n\n{:<11}{:<8}{names}\n", "backend", "mode").as_bytes())?;
+    }
+    let mut objects = Vec::new();
+    for backend in backends {
+        for Row { backend, mode, rates } in with_set!(algorithm, measure(backend))? {
+            let figures = OPERATIONS.into_iter().zip(rates);
+            if args.json {
+                objects.extend(figures.map(|(operation, rate)| {
+                    let names = format!(r#""backend":"{backend}","mode":"{mode}""#);
+                    format!(r#"{{{names},"operation":"{operation}","per_second":{rate:.0}}}"#)
+                }));
+            } else {
+                let cells =
+                    figures.map(|(name, rate)| format!("  {rate:>0$.0}", name.len().max(9)));
+                let cells: String = cells.collect();
+                output::print(format!("{backend:<11}{mode:<8}{cells}\n").as_bytes())?;
+            }
+        }
+    }
+    if args.json {
+        let results = objects.join(",");
+        output::print(
+            format!("{{\"algorithm\":\"{algorithm}\",\"results\":[{results}]}}\n").as_bytes(),
+        )?;
+    }
+    Ok(())
+}
+
+/// Randomness comes from the operating system, as in the other commands.
+fn measure<P: Set>(backend: Backend) -> Result<[Row; 2]> {
+    let kem = Kem::<P>::with_backend(backend);
+    let mut engine = Engine::<P>::new(Machine { backend, threads: 1 });
+    let dks = engine.generate(ROUND)?;
+    let eks: Vec<_> = dks.iter().map(|dk| dk.encapsulation_key().clone()).collect();
+    let ciphertexts: Vec<_> = engine.encapsulate(&eks)?.into_iter().map(|(c, _)| c).collect();
+    let (ek, dk) = (kem.prepare_encapsulation_key(&eks[0]), kem.prepare_decapsulation_key(&dks[0]));
+
+    let single = [
+        rate_of_single(|_| Ok(kem.generate()?))?,
+        rate_of_single(|i| Ok(kem.encapsulate(&eks[i])?))?,
+        rate_of_single(|i| Ok(kem.decapsulate(&dks[i], &ciphertexts[i])))?,
+        rate_of_single(|_| Ok(ek.encapsulate()?))?,
+        rate_of_single(|i| Ok(dk.decapsulate(&ciphertexts[i])))?,
+    ];
+    let batched = [
+        rate_of_rounds(|| engine.generate(ROUND))?,
+        rate_of_rounds(|| engine.encapsulate(&eks))?,
+        rate_of_rounds(|| Ok(engine.decapsulate(&dks, &ciphertexts)))?,
+        rate_of_rounds(|| engine.encapsulate_prepared(&ek, ROUND))?,
+        rate_of_rounds(|| Ok(engine.decapsulate_prepared(&dk, &ciphertexts)))?,
+    ];
+    Ok([("single", single), ("batched", batched)].map(|(mode, rates)| Row { backend, mode, rates }))
+}
+
+fn rate_of_single<T>(mut operation: impl FnMut(usize) -> Result<T>) -> Result<f64> {
+    rate_of_rounds(|| {
+        (0..ROUND).try_for_each(|i| operation(i).map(|result| drop(black_box(result))))
+    })
+}
+
+/// The rate in the median round, which other programs disturb less than the mean.
+fn rate_of_rounds<T>(mut round: impl FnMut() -> Result<T>) -> Result<f64> {
+    let (start, mut times) = (Instant::now(), Vec::new());
+    while times.len() < 3 || start.elapsed() < TIME_PER_FIGURE {
+        let round_start = Instant::now();
+        black_box(round()?);
+        times.push(round_start.elapsed());
+    }
+    times.sort_unstable();
+    Ok(ROUND as f64 / times[times.len() / 2].as_secs_f64())
+}

@@ -1,0 +1,168 @@
+//! Keys, ciphertexts and secrets as the bytes of an output.
+
+use std::convert::Infallible;
+
+use kyber_simd::{Algorithm, Backend, DecapsulationKey, EncapsulationKey, Kem};
+use pem_rfc7468::LineEnding;
+
+use crate::args::{BytesFormat, KeyFormat, KeyStyle};
+use crate::encrypt::encrypt;
+use crate::read::{Label, Problem, Result, Set, has_der};
+
+/// Writes `records` one after another. The first shows how much room they need.
+pub fn try_render<T, E>(
+    records: impl ExactSizeIterator<Item = T>,
+    mut write: impl FnMut(T, &mut Vec<u8>) -> std::result::Result<(), E>,
+) -> std::result::Result<Vec<u8>, E> {
+    let (count, mut out) = (records.len(), Vec::new());
+    for (index, record) in records.enumerate() {
+        write(record, &mut out)?;
+        if index == 0 {
+            out.reserve_exact(out.len() * (count - 1));
+        }
+    }
+    Ok(out)
+}
+
+fn render<T>(
+    records: impl ExactSizeIterator<Item = T>,
+    mut write: impl FnMut(T, &mut Vec<u8>),
+) -> Vec<u8> {
+    let Ok(out) = try_render::<T, Infallible>(records, |record, out| {
+        write(record, out);
+        Ok(())
+    });
+    out
+}
+
+impl BytesFormat {
+    pub fn is_binary(self) -> bool {
+        self == Self::Raw
+    }
+
+    pub fn render<'a>(self, records: impl ExactSizeIterator<Item = &'a [u8]>) -> Vec<u8> {
+        render(records, |bytes, out| self.write(bytes, out))
+    }
+
+    fn write(self, bytes: &[u8], out: &mut Vec<u8>) {
+        match self {
+            Self::Raw => out.extend_from_slice(bytes),
+            Self::Hex => {
+                let start = out.len();
+                out.resize(start + base16ct::encoded_len(bytes), 0);
+                base16ct::lower::encode(bytes, &mut out[start..]).expect("the room was measured");
+                out.push(b'\n');
+            }
+        }
+    }
+}
+
+impl KeyFormat {
+    pub fn is_binary(self) -> bool {
+        matches!(self, Self::Der | Self::Raw)
+    }
+
+    /// Whether the format says what each key is, and where it ends.
+    pub fn is_labelled(self) -> bool {
+        matches!(self, Self::Pem | Self::Der)
+    }
+
+    pub fn check(self, algorithm: Algorithm) -> Result<()> {
+        if self == Self::Der && !has_der(algorithm) {
+            return Err(Problem::usage(format!("{algorithm} has no DER form"))
+                .remedy("use --format pem, raw or hex"));
+        }
+        Ok(())
+    }
+
+    pub fn render_public<'a, P: Set>(
+        self,
+        keys: impl ExactSizeIterator<Item = &'a EncapsulationKey<P>>,
+    ) -> Vec<u8> {
+        render(keys, |key, out| match P::DER.filter(|_| self.is_labelled()) {
+            Some(der) => self.write(Label::PublicKey, &(der.write_public)(key), out),
+            None => self.write(Label::KyberPublicKey(P::ALGORITHM), key.as_bytes(), out),
+        })
+    }
+
+    /// Only PEM shows the label.
+    fn write(self, label: Label, bytes: &[u8], out: &mut Vec<u8>) {
+        match self {
+            Self::Der | Self::Raw => BytesFormat::Raw.write(bytes, out),
+            Self::Hex => BytesFormat::Hex.write(bytes, out),
+            Self::Pem => {
+                let (label, start) = (label.to_string(), out.len());
+                pem_rfc7468::encoded_len(&label, LineEnding::LF, bytes)
+                    .and_then(|len| {
+                        out.resize(start + len, 0);
+                        pem_rfc7468::encode(&label, LineEnding::LF, bytes, &mut out[start..])
+                    })
+                    .expect("the label is valid, and the room was measured");
+            }
+        }
+    }
+}
+
+impl KeyStyle {
+    /// Refuses a style in which private keys of `algorithm` cannot be written.
+    pub fn check(self, algorithm: Algorithm, is_single: bool) -> Result<()> {
+        self.format.check(algorithm)?;
+        if self.encrypt && !(is_single && has_der(algorithm) && self.format.is_labelled()) {
+            return Err(not_encryptable());
+        }
+        if !is_single && !self.format.is_labelled() {
+            return Err(Problem::usage("a raw or hex file holds exactly one private key")
+                .remedy("write several with --format pem or der"));
+        }
+        Ok(())
+    }
+}
+
+pub fn not_encryptable() -> Problem {
+    Problem::usage("--encrypt is for one ML-KEM private key in PEM or DER")
+        .remedy("encrypt anything else with a general tool, such as age or gpg")
+}
+
+/// Writes private keys in a style that has passed [`KeyStyle::check`].
+pub struct PrivateKeyWriter {
+    pub style: KeyStyle,
+    pub backend: Backend,
+    /// Present if the style encrypts.
+    pub passphrase: Option<Vec<u8>>,
+}
+
+impl PrivateKeyWriter {
+    pub fn write<P: Set>(&self, key: &DecapsulationKey<P>, out: &mut Vec<u8>) -> Result<()> {
+        let KeyStyle { format, expanded, encrypt: encrypts } = self.style;
+        // PEM and DER fall back on the expanded form. Raw bytes could not say that they did.
+        if key.seed().is_none() && !expanded && !format.is_labelled() {
+            return Err(no_seed().remedy("add --expanded, to write the form that it has"));
+        }
+        let Some(der) = P::DER.filter(|_| format.is_labelled()) else {
+            assert!(!encrypts, "the style was checked");
+            let label = Label::KyberPrivateKey(P::ALGORITHM);
+            match key.seed().filter(|_| !expanded) {
+                Some(seed) => format.write(label, seed.as_bytes(), out),
+                None => format.write(label, key.to_expanded_bytes().as_bytes(), out),
+            }
+            return Ok(());
+        };
+        let pkcs8 = if expanded && key.seed().is_some() {
+            let kem = Kem::with_backend(self.backend);
+            (der.write_private)(&kem.key_from_expanded_bytes(key.to_expanded_bytes().as_bytes())?)
+        } else {
+            (der.write_private)(key)
+        };
+        if encrypts {
+            let passphrase = self.passphrase.as_ref().expect("the command asked for one");
+            format.write(Label::EncryptedPrivateKey, &encrypt(&pkcs8, passphrase)?, out);
+        } else {
+            format.write(Label::PrivateKey, &pkcs8, out);
+        }
+        Ok(())
+    }
+}
+
+pub fn no_seed() -> Problem {
+    Problem::new("the key has no seed: it was stored in expanded form, which cannot be reversed")
+}

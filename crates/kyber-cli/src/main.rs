@@ -1,0 +1,66 @@
+//! The `kyber` command. docs/cli.md is its manual.
+//!
+//! 1. `args.rs` is the command line, and `commands/` has one file per command.
+//! 2. `input.rs` opens a file, and `read/` turns it into records and keys.
+//! 3. `pipeline.rs` deals the records out to threads, each of which has an `engine.rs`.
+//! 4. `encode.rs` and `encrypt.rs` format the results, and `output/` writes them, all or nothing.
+
+#![forbid(unsafe_code)]
+
+mod args;
+mod commands;
+mod encode;
+mod encrypt;
+mod engine;
+mod files;
+mod input;
+mod output;
+mod passphrase;
+mod pipeline;
+mod progress;
+mod read;
+
+use std::alloc::System;
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use clap::Parser;
+use zeroizing_alloc::ZeroAlloc;
+
+use crate::read::Severity;
+
+/// Wipes every block as it is freed, so a plain `Vec` may hold a secret anywhere in this program.
+/// Unlike a wrapper type, it also reaches the old block of a vector that grew, and the buffers of
+/// the passphrase prompt and of scrypt. Secrets bypass the standard streams' buffers, which are
+/// never freed.
+#[global_allocator]
+static ALLOCATOR: ZeroAlloc<System> = ZeroAlloc(System);
+
+fn main() -> ExitCode {
+    let command = args::Cli::parse().command;
+    let Err(problem) = with_wiped_stack(|| commands::run(command)) else {
+        return ExitCode::SUCCESS;
+    };
+    match problem.severity {
+        Severity::ClosedPipe => {}
+        Severity::Failure | Severity::Usage => tell("error", &problem),
+    }
+    ExitCode::from(if problem.severity == Severity::Usage { 2 } else { 1 })
+}
+
+/// Writes a message to standard error. If that fails, there is nobody left to tell.
+fn tell(level: &str, message: impl Display) {
+    let _ = io::stderr().write_all(format!("kyber: {level}: {message}\n").as_bytes());
+}
+
+/// Runs `work`, then wipes the copies of secrets that moves have left in its dead frames.
+fn with_wiped_stack<T>(work: impl FnOnce() -> T) -> T {
+    #[inline(never)]
+    fn in_own_frame<T>(work: impl FnOnce() -> T) -> T {
+        work()
+    }
+    let result = in_own_frame(work);
+    zeroize::zeroize_stack::<{ 256 << 10 }>();
+    result
+}

@@ -1,0 +1,121 @@
+//! A regular file is written under a temporary name in its directory, and renamed when complete.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use tempfile::{Builder, TempPath};
+
+use super::interrupt;
+use crate::files;
+use crate::read::{Problem, Result};
+
+pub struct Staged {
+    file: File,
+    temporary: TempPath,
+    path: PathBuf,
+    replaces: bool,
+}
+
+impl Staged {
+    pub fn create(path: &Path, replaces: bool, is_secret: bool) -> Result<Self> {
+        let mut builder = temporary_names();
+        if let Some(permissions) = files::permissions(is_secret) {
+            builder.permissions(permissions);
+        }
+        let mut to_remove = interrupt::files_to_remove();
+        // The error's own text would name the temporary file.
+        let temporary = builder.tempfile_in(directory_of(path));
+        let (file, temporary) = temporary.map_err(|e| io::Error::from(e.kind()))?.into_parts();
+        to_remove.push(temporary.to_path_buf());
+        if is_secret && let Some(permissions) = files::permissions(is_secret) {
+            // This undoes a umask that takes the owner's rights. FAT has no modes, and may refuse.
+            let _ = file.set_permissions(permissions);
+        }
+        Ok(Self { file, temporary, path: path.to_owned(), replaces })
+    }
+
+    pub fn write(&mut self, bytes: &[u8]) -> io::Result<()> {
+        self.file.write_all(bytes)
+    }
+
+    /// Moves the file into place. If `may_be_undone`, a file that it replaces is kept aside.
+    fn place(self, may_be_undone: bool) -> io::Result<Placed> {
+        let Self { file, temporary, path, replaces } = self;
+        drop(file);
+        if !replaces {
+            // Even under --force: a file that has appeared since the checks may be the other
+            // output, on a file system that ignores case.
+            temporary.persist_noclobber(&path)?;
+            return Ok(Placed { path, previous: None });
+        }
+        let previous = may_be_undone.then(|| keep_aside(&path)).transpose()?;
+        temporary.persist(&path)?;
+        Ok(Placed { path, previous })
+    }
+}
+
+struct Placed {
+    path: PathBuf,
+    /// Dropping it deletes the replaced file for good.
+    previous: Option<TempPath>,
+}
+
+impl Placed {
+    fn undo(self) {
+        let Some(previous) = self.previous else {
+            let _ = fs::remove_file(&self.path);
+            return;
+        };
+        if let Err(mut error) = previous.persist(&self.path) {
+            error.path.disable_cleanup(true);
+            let (path, kept) = (files::name(&self.path, "-"), files::name(&error.path, "-"));
+            crate::tell("note", format_args!("the former {path} is now {kept}"));
+        }
+    }
+}
+
+/// Makes all the files appear, in order, or leaves everything as it was.
+pub fn commit(files: Vec<(String, Staged)>) -> Result<()> {
+    // Some file systems report a full disk only now.
+    for (name, staged) in &files {
+        staged.file.sync_all().map_err(|error| Problem::from(error).in_file(name))?;
+    }
+    let _uninterrupted = interrupt::begin_commit();
+    let (count, mut placed) = (files.len(), Vec::new());
+    for (name, staged) in files {
+        match staged.place(placed.len() + 1 < count) {
+            Ok(file) => placed.push(file),
+            Err(error) => {
+                placed.into_iter().rev().for_each(Placed::undo);
+                return Err(Problem::from(error).in_file(&name));
+            }
+        }
+    }
+    for file in placed {
+        // The names should survive a power cut too, but not every system can sync a directory.
+        let _ = File::open(directory_of(&file.path)).and_then(|directory| directory.sync_all());
+    }
+    Ok(())
+}
+
+/// Gives the file at `path` a second name, or a copy where there are no hard links.
+fn keep_aside(path: &Path) -> io::Result<TempPath> {
+    let (builder, directory) = (temporary_names(), directory_of(path));
+    if let Ok(link) = builder.make_in(directory, |aside| fs::hard_link(path, aside)) {
+        return Ok(link.into_temp_path());
+    }
+    let copy = builder.tempfile_in(directory)?.into_temp_path();
+    fs::copy(path, &copy)?;
+    Ok(copy)
+}
+
+fn temporary_names() -> Builder<'static, 'static> {
+    let mut builder = Builder::new();
+    builder.prefix(".kyber-").suffix(".tmp");
+    builder
+}
+
+fn directory_of(path: &Path) -> &Path {
+    path.parent().expect("a destination's path is absolute, and ends with a name")
+}

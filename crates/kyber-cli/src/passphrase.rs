@@ -1,0 +1,49 @@
+//! Passphrases come from a file or from the terminal, and never from an argument.
+
+use std::io;
+use std::path::Path;
+
+use crate::input;
+use crate::read::{self, Problem, Result};
+
+/// The passphrase of the key file `name`.
+pub fn existing(file: Option<&Path>, name: &str) -> Result<Vec<u8>> {
+    match file {
+        Some(file) => from_file(file),
+        None => ask(&format!("Passphrase for {name}: ")),
+    }
+}
+
+/// A passphrase to encrypt with. The prompt asks twice, as a typing error would lose the key.
+pub fn new(file: Option<&Path>) -> Result<Vec<u8>> {
+    let passphrase = match file {
+        Some(file) => from_file(file)?,
+        None => ask("New passphrase: ")?,
+    };
+    if file.is_none() && !passphrase.is_empty() && ask("Again: ")? != passphrase {
+        return Err(Problem::new("the two passphrases differ").remedy("try again"));
+    }
+    refuse_empty(passphrase)
+}
+
+pub fn refuse_empty(passphrase: Vec<u8>) -> Result<Vec<u8>> {
+    if passphrase.is_empty() {
+        return Err(Problem::new("the passphrase is empty, which would protect nothing")
+            .remedy("type one, or put it on the first line of the --passphrase-file"));
+    }
+    Ok(passphrase)
+}
+
+pub fn from_file(path: &Path) -> Result<Vec<u8>> {
+    read::first_line(input::source(path)?).map_err(|problem| problem.in_file(&input::name(path)))
+}
+
+fn ask(prompt: &str) -> Result<Vec<u8>> {
+    rpassword::prompt_password(prompt).map(String::into_bytes).map_err(|error| match error.kind() {
+        io::ErrorKind::Interrupted | io::ErrorKind::UnexpectedEof => {
+            Problem::new("no passphrase was given")
+        }
+        _ => Problem::new("a passphrase is needed, and there is no terminal to ask on")
+            .remedy("give it with --passphrase-file FILE"),
+    })
+}

@@ -1,0 +1,146 @@
+//! Turns records into checked keys and ciphertexts.
+
+use der::Decode;
+use kyber_simd::{
+    Algorithm, Backend, Ciphertext, DecapsulationKey, EncapsulationKey, Error, ExpandedKey, Kem,
+    Seed, pkix,
+};
+use pkcs8::PrivateKeyInfoRef;
+
+use super::record::Form;
+use super::{Kind, Problem, Record, Result, Set, structure};
+
+/// The tag and length before the seed in the usual form of PKCS#8.
+const SEED_HEADER: [u8; 2] = [0x80, 64];
+
+/// A seed is left as it is, so that many can be expanded at once.
+pub enum PrivateKey<P: Set> {
+    Seed(Seed<P>),
+    Whole(Box<DecapsulationKey<P>>),
+}
+
+/// Decodes the records of one file.
+pub struct Decoder<P: Set> {
+    name: String,
+    kem: Kem<P>,
+}
+
+impl<P: Set> Decoder<P> {
+    pub fn new(name: &str, backend: Backend) -> Self {
+        Self { name: name.to_owned(), kem: Kem::with_backend(backend) }
+    }
+
+    /// Says that `problem` lies in `record` of this file.
+    pub fn blame(&self, record: &Record, problem: Problem) -> Problem {
+        record.blame(problem).in_file(&self.name)
+    }
+
+    pub fn ciphertext(&self, record: &Record) -> Result<Ciphertext<P>> {
+        self.decode(record, Ciphertext::from_bytes, |_| None)
+    }
+
+    pub fn public_key(&self, record: &Record) -> Result<EncapsulationKey<P>> {
+        self.decode(record, EncapsulationKey::from_bytes, |der| Some((P::DER?.read_public)(der)))
+    }
+
+    pub fn private_key(&self, record: &Record) -> Result<DecapsulationKey<P>> {
+        Ok(match self.private_key_or_seed(record)? {
+            PrivateKey::Seed(seed) => self.kem.key_from_seed(&seed),
+            PrivateKey::Whole(key) => *key,
+        })
+    }
+
+    pub fn private_key_or_seed(&self, record: &Record) -> Result<PrivateKey<P>> {
+        let whole = |key| PrivateKey::Whole(Box::new(key));
+        self.decode(
+            record,
+            |raw| match Seed::from_bytes(raw) {
+                Ok(seed) => Ok(PrivateKey::Seed(seed)),
+                Err(_) => self.tried_expanded_key(raw).map(whole),
+            },
+            |der| match lone_seed(der) {
+                Some(seed) => Some(Ok(PrivateKey::Seed(seed))),
+                None => Some((P::DER?.read_private)(&self.kem, der).map(whole)),
+            },
+        )
+    }
+
+    /// The public key of a record of either kind of key.
+    pub fn public_half(&self, record: &Record) -> Result<EncapsulationKey<P>> {
+        match record.kind {
+            Kind::PrivateKey => Ok(self.private_key(record)?.encapsulation_key().clone()),
+            _ => self.public_key(record),
+        }
+    }
+
+    /// `from_der` gives nothing if `P` has no DER.
+    fn decode<T>(
+        &self,
+        record: &Record,
+        from_raw: impl FnOnce(&[u8]) -> std::result::Result<T, Error>,
+        from_der: impl FnOnce(&[u8]) -> Option<std::result::Result<T, Error>>,
+    ) -> Result<T> {
+        let bytes = record.bytes().map_err(|problem| self.blame(record, problem))?;
+        let decoded = match record.form {
+            Form::Raw(algorithm) => (algorithm == P::ALGORITHM).then(|| from_raw(&bytes)),
+            Form::Der | Form::Locked => from_der(&bytes),
+        };
+        let error = match decoded {
+            Some(Ok(value)) => return Ok(value),
+            Some(Err(error)) => error,
+            None => Error::MalformedKeyFile,
+        };
+        let problem = match record.algorithm() {
+            Err(problem) => problem,
+            Ok(found) if found != P::ALGORITHM => mixed_algorithms(found, P::ALGORITHM),
+            Ok(_) => explain::<P>(error, record),
+        };
+        Err(self.blame(record, problem))
+    }
+
+    /// The checks of FIPS 203 do not cover the secret vector, so the key is tried as well.
+    fn tried_expanded_key(&self, bytes: &[u8]) -> std::result::Result<DecapsulationKey<P>, Error> {
+        let key = self.kem.key_from_expanded_bytes(bytes)?;
+        let (ciphertext, sent) = self.kem.encapsulate(key.encapsulation_key())?;
+        let works = self.kem.decapsulate(&key, &ciphertext) == sent;
+        if works { Ok(key) } else { Err(Error::InconsistentKey) }
+    }
+}
+
+/// The seed of a PKCS#8 key for `P` that states nothing else.
+fn lone_seed<P: Set>(der: &[u8]) -> Option<Seed<P>> {
+    let info = PrivateKeyInfoRef::from_der(der).ok().filter(|info| info.public_key.is_none())?;
+    let seed = Seed::from_bytes(info.private_key.as_bytes().strip_prefix(&SEED_HEADER)?).ok()?;
+    (pkix::algorithm_of(der) == Ok(P::ALGORITHM)).then_some(seed)
+}
+
+fn mixed_algorithms(found: Algorithm, first: Algorithm) -> Problem {
+    Problem::new(format!("the key is {found}, but the file's first key is {first}"))
+        .remedy("keep the keys of each algorithm in a file of their own")
+}
+
+fn explain<P: Set>(error: Error, record: &Record) -> Problem {
+    let (kind, algorithm) = (record.kind, P::ALGORITHM);
+    let is_unlabelled = matches!(record.form, Form::Raw(_)) && !record.is_armored;
+    match error {
+        Error::UnreducedKey if is_unlabelled && kind == Kind::PublicKey => {
+            Problem::new(format!("not a valid {algorithm} {kind}: a coefficient is not below 3329"))
+                .remedy("it may be a ciphertext, of another parameter set, or damaged")
+        }
+        Error::UnreducedKey => {
+            Problem::damaged(format!("the {kind} is invalid: a coefficient is not below 3329"))
+        }
+        Error::InconsistentKey => {
+            Problem::damaged("the private key is inconsistent: its parts contradict each other")
+        }
+        Error::Length { expected, found } => {
+            let is_either = kind == Kind::PrivateKey && expected == ExpandedKey::<P>::LEN;
+            let or_seed = if is_either { " (or 64, as a seed)" } else { "" };
+            Problem::damaged(format!(
+                "the {algorithm} {kind} has {found} bytes in place of {expected}{or_seed}"
+            ))
+        }
+        Error::Randomness => error.into(),
+        _ => structure::malformed(),
+    }
+}

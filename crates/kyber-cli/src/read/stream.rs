@@ -1,0 +1,111 @@
+//! Records that stand one after another without boundaries: raw or DER, in binary, hex or base64.
+
+use super::digits::{self, Alphabet};
+use super::source::{MAX_RECORD, too_long};
+use super::{Problem, Result, Source, structure};
+
+/// A DER header and then some, in a whole number of base64 groups.
+const HEADER: usize = 6;
+
+pub struct Stream {
+    pub source: Source,
+    alphabet: Option<Alphabet>,
+    /// The digits of the current record so far.
+    digits: Vec<u8>,
+    /// The line on which the current record starts, in text.
+    pub line: Option<u64>,
+}
+
+impl Stream {
+    pub fn new(source: Source, alphabet: Option<Alphabet>) -> Self {
+        Self { source, alphabet, digits: Vec::new(), line: None }
+    }
+
+    /// The next record, which should have `len` bytes. It has fewer if the file ends first, and
+    /// more if its last line goes on.
+    pub fn take(&mut self, len: usize) -> Result<Option<Vec<u8>>> {
+        let bytes = match self.alphabet {
+            None => {
+                let bytes = self.source.peek(len)?.to_vec();
+                self.source.consume(bytes.len());
+                bytes
+            }
+            Some(alphabet) => {
+                self.gather(alphabet, len)?;
+                if self.digits.is_empty() {
+                    return Ok(None);
+                }
+                let bytes = alphabet.decode(&self.digits).ok_or_else(|| {
+                    let cause = format!("the {} stops in the middle of a byte", alphabet.name());
+                    Problem::damaged(cause).on_line(self.line)
+                })?;
+                self.digits.clear();
+                bytes
+            }
+        };
+        Ok((!bytes.is_empty()).then_some(bytes))
+    }
+
+    /// The next record, which gives its own length.
+    pub fn take_der(&mut self) -> Result<Option<Vec<u8>>> {
+        let header = match self.alphabet {
+            None => self.source.peek(HEADER)?.to_vec(),
+            Some(alphabet) => {
+                self.gather(alphabet, HEADER)?;
+                let len = self.digits.len().min(alphabet.digits_for(HEADER));
+                alphabet.decode_start(&self.digits[..len])
+            }
+        };
+        // An editor may have added a line end to the last record.
+        if self.digits.is_empty() && header.len() < HEADER && header.trim_ascii().is_empty() {
+            return Ok(None);
+        }
+        let len = structure::encoded_len(&header)
+            .ok_or_else(|| Problem::damaged("what follows the last DER record is not another"))?;
+        if len > MAX_RECORD {
+            return Err(too_long());
+        }
+        match self.take(len)?.unwrap_or_default() {
+            der if der.len() == len => Ok(Some(der)),
+            der if der.len() < len => {
+                let cause = format!("the DER is truncated: {} of {len} bytes", der.len());
+                Err(Problem::damaged(cause).on_line(self.line))
+            }
+            _ => Err(Problem::new("the DER ends in the middle of a line")
+                .remedy("start each record on a new line")
+                .on_line(self.line)),
+        }
+    }
+
+    /// Reads whole lines, until the record has `len` bytes or is ended by padding.
+    fn gather(&mut self, alphabet: Alphabet, len: usize) -> Result<()> {
+        let start = self.source.consumed();
+        while self.digits.len() < alphabet.digits_for(len) && !self.digits.ends_with(b"=") {
+            let line_end = self.source.find(1, digits::find_line_end)?;
+            let line_len = line_end.map_or(self.source.window().len(), |offset| offset + 1);
+            if line_len == 0 {
+                break;
+            }
+            let (line, before) = (self.source.line(), self.digits.len());
+            if before == 0 {
+                self.line = Some(line);
+            }
+            alphabet.gather(&self.source.window()[..line_len], &mut self.digits);
+            self.source.consume_text(line_len);
+
+            let added = alphabet.unpadded(&self.digits[before..]);
+            if alphabet.count_digits(added) < added.len() {
+                let cause = format!("a character is not {}, unlike the rest", alphabet.name());
+                return Err(Problem::new(cause).remedy("correct or remove it").on_line(line));
+            }
+            if before == 0 && added.is_empty() {
+                // Nothing, or the last record's padding on a line of its own.
+                self.digits.clear();
+            }
+            if self.source.consumed() - start > MAX_RECORD as u64 {
+                return Err(too_long().on_line(line));
+            }
+        }
+        Ok(())
+    }
+}

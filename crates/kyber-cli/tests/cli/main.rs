@@ -1,0 +1,17 @@
+//! Tests of the real `kyber` binary. Those that need files or programs from outside the checkout
+//! are ignored unless asked for, and then fail if their variable is not set.
+
+mod commands;
+mod encryption;
+mod fixtures;
+mod many;
+mod mistakes;
+mod openssl;
+mod outputs;
+mod sandbox;
+mod saved_files;
+#[cfg(unix)]
+mod terminal;
+#[cfg(unix)]
+mod unix;
+mod vectors;

@@ -1,0 +1,138 @@
+//! What happens on a terminal: prompts, the progress bar, and no binary.
+
+use std::fs::File;
+use std::io::{Read, Write};
+use std::os::unix::process::CommandExt;
+use std::process::{Child, Command};
+use std::time::{Duration, Instant};
+
+use rustix::fs::{Mode, OFlags};
+use rustix::pty::{self, OpenptFlags};
+use rustix::termios::{self, LocalModes};
+
+use crate::encryption::lock;
+use crate::sandbox::{Sandbox, assert_message};
+
+/// Parts `command` from the terminal on which the tests run. With `attach`, its standard error
+/// becomes its terminal.
+fn in_own_session(command: &mut Command, attach: bool) -> &mut Command {
+    let detach = move || {
+        rustix::process::setsid()?;
+        if attach {
+            rustix::process::ioctl_tiocsctty(rustix::stdio::stderr())?;
+        }
+        Ok(())
+    };
+    // SAFETY: between fork and exec, the closure makes two system calls and allocates nothing.
+    unsafe { command.pre_exec(detach) }
+}
+
+struct Terminal {
+    master: File,
+    child: Child,
+    shown: String,
+}
+
+impl Terminal {
+    /// Standard input stays a pipe.
+    fn run(s: &Sandbox, arguments: &str) -> Self {
+        let master = pty::openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY).unwrap();
+        rustix::io::fcntl_setfd(&master, rustix::io::FdFlags::CLOEXEC).unwrap();
+        pty::grantpt(&master).and(pty::unlockpt(&master)).unwrap();
+        let flags = OFlags::RDWR | OFlags::NOCTTY | OFlags::CLOEXEC;
+        let path = pty::ptsname(&master, Vec::new()).unwrap();
+        let slave = File::from(rustix::fs::open(path, flags, Mode::empty()).unwrap());
+        let mut command = s.command(arguments);
+        command.env("TERM", "xterm").stdout(slave.try_clone().unwrap()).stderr(slave);
+        let child = in_own_session(&mut command, true).spawn().unwrap();
+        Self { master: master.into(), child, shown: String::new() }
+    }
+
+    /// Returns false once the program has closed the terminal.
+    fn read(&mut self) -> bool {
+        let mut buffer = [0; 4096];
+        let len = self.master.read(&mut buffer).unwrap_or(0);
+        self.shown += &String::from_utf8_lossy(&buffer[..len]);
+        len > 0
+    }
+
+    fn await_text(&mut self, text: &str) {
+        while !self.shown.contains(text) {
+            assert!(self.read(), "no {text:?} in {:?}", self.shown);
+        }
+    }
+
+    fn answer(&mut self, prompt: &str, keys: &str) {
+        self.await_text(prompt);
+        let start = Instant::now();
+        while termios::tcgetattr(&self.master).unwrap().local_modes.contains(LocalModes::ECHO) {
+            assert!(start.elapsed() < Duration::from_secs(60), "the passphrase would be echoed");
+            std::thread::sleep(Duration::from_millis(1));
+        }
+        self.master.write_all(keys.as_bytes()).unwrap();
+    }
+
+    fn finish(mut self) -> (Option<i32>, String) {
+        drop(self.child.stdin.take());
+        while self.read() {}
+        (self.child.wait().unwrap().code(), self.shown)
+    }
+}
+
+#[test]
+fn binary_is_not_written_to_a_terminal() {
+    let (s, secret) = Sandbox::with_exchange();
+    let before = s.files();
+    for command in [
+        "pubkey a.key --format der",
+        "encaps a.pub -o - --secret ss",
+        "decaps a.key a.ct --secret -",
+    ] {
+        let (status, shown) = Terminal::run(&s, command).finish();
+        assert_eq!(status, Some(2));
+        assert!(shown.contains("not written to a terminal") && shown.is_ascii(), "{shown}");
+        assert!(s.files() == before);
+    }
+    assert_eq!(Terminal::run(&s, "decaps a.key a.ct").finish().1.trim(), secret.trim());
+}
+
+#[test]
+fn a_passphrase_is_asked_for() {
+    let (s, secret) = Sandbox::with_exchange();
+    lock(&s);
+    let mut terminal = Terminal::run(&s, "decaps locked a.ct");
+    terminal.answer("Passphrase for locked: ", "pw\n");
+    let (status, shown) = terminal.finish();
+    assert!(status == Some(0) && shown.contains(secret.trim()) && !shown.contains("pw"), "{shown}");
+
+    let output = in_own_session(&mut s.command("decaps locked a.ct"), false).output().unwrap();
+    assert_message(&output, 1, &["no terminal", "--passphrase-file"]);
+}
+
+#[test]
+fn a_new_passphrase_is_asked_for_twice() {
+    let s = Sandbox::new();
+    for (again, succeeds) in [("onf\n", false), ("\x03", false), ("one\n", true)] {
+        assert!(s.files().is_empty());
+        let mut terminal = Terminal::run(&s, "keygen k --encrypt");
+        terminal.answer("New passphrase: ", "one\n");
+        terminal.answer("Again: ", again);
+        assert_eq!(terminal.finish().0 == Some(0), succeeds);
+    }
+    assert_eq!(s.ok_with("pubkey k.key --passphrase-file -", b"one"), s.read("k.pub"));
+}
+
+#[test]
+fn a_progress_bar_shows_only_for_long_work() {
+    let (s, _) = Sandbox::with_exchange();
+    assert_eq!(Terminal::run(&s, "keygen b").finish(), (Some(0), String::new()));
+
+    let ciphertexts = s.read("a.ct").repeat(300);
+    let mut terminal = Terminal::run(&s, "decaps a.key - --secret ss");
+    terminal.child.stdin.as_mut().unwrap().write_all(&ciphertexts).unwrap();
+    crate::outputs::await_temporary_files(&s, 1);
+    std::thread::sleep(Duration::from_secs(1));
+    terminal.child.stdin.as_mut().unwrap().write_all(&ciphertexts).unwrap();
+    let (status, shown) = terminal.finish();
+    assert!(status == Some(0) && shown.contains(" records"), "{shown}");
+}

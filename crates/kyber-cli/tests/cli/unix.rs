@@ -1,0 +1,133 @@
+//! Modes, links, devices, descriptors and signals.
+
+use std::fs::{self, Permissions};
+use std::os::unix::fs::{PermissionsExt, symlink};
+use std::os::unix::process::ExitStatusExt;
+use std::process::Output;
+
+use rustix::process::{Pid, Signal, kill_process};
+
+use crate::outputs::await_temporary_files;
+use crate::sandbox::{KYBER, Sandbox, assert_message};
+
+/// Runs a shell script, in which `kyber` is the binary.
+fn shell(s: &Sandbox, script: &str) -> Output {
+    let script = format!("kyber() {{ \"$0\" \"$@\"; }}; {script}");
+    s.program("sh", "-c").arg(script).arg(KYBER).output().unwrap()
+}
+
+fn mode(s: &Sandbox, name: &str) -> u32 {
+    fs::metadata(s.path(name)).unwrap().permissions().mode() & 0o777
+}
+
+#[test]
+fn secret_files_have_mode_0600_whatever_was_there() {
+    let s = Sandbox::new();
+    s.write("old", "");
+    fs::set_permissions(s.path("old"), Permissions::from_mode(0o644)).unwrap();
+    let script = "umask 000 && kyber keygen a && kyber encaps a.pub -o ct --secret sent \
+        && kyber decaps a.key ct --secret old --force && kyber convert a.key -o copy \
+        && umask 022 && kyber pubkey a.key -o public";
+    assert_message(&shell(&s, script), 0, &[]);
+    for name in ["a.key", "sent", "old", "copy"] {
+        assert_eq!(mode(&s, name), 0o600, "{name}");
+    }
+    assert_eq!((mode(&s, "ct"), mode(&s, "public")), (0o666, 0o644));
+}
+
+#[test]
+fn links_and_redirections_do_not_hide_that_two_files_are_one() {
+    let (s, _) = Sandbox::with_exchange();
+    symlink("a.key", s.path("soft")).unwrap();
+    symlink(".", s.path("here")).unwrap();
+    fs::hard_link(s.path("a.key"), s.path("hard")).unwrap();
+    s.misused("pubkey a.key -o soft --force", &["same file"]);
+    s.misused("pubkey a.key -o hard --force", &["same file"]);
+    s.misused("encaps a.pub -o new --secret here/new", &["two outputs"]);
+    s.misused("encaps a.pub -o /dev/stdout", &["--secret"]);
+    let before = s.files();
+    for script in [
+        "kyber pubkey - -o a.key --force < a.key",
+        "kyber pubkey a.key >> a.key",
+        "kyber encaps a.pub -o a.ct --force >> a.ct",
+        "kyber encaps a.pub -o /dev/fd/3 3>&1",
+    ] {
+        assert_message(&shell(&s, script), 2, &["same file"]);
+    }
+    assert!(s.files() == before);
+}
+
+#[test]
+fn force_writes_through_a_symbolic_link() {
+    let (s, _) = Sandbox::with_exchange();
+    s.write("target", "old");
+    symlink("target", s.path("link")).unwrap();
+    symlink("nowhere", s.path("dangling")).unwrap();
+    s.fails("pubkey a.key -o link", &["--force"]);
+    s.fails("pubkey a.key -o dangling", &["--force"]);
+    s.ok("pubkey a.key -o link --force");
+    assert!(s.path("link").is_symlink());
+    assert_eq!(s.read("target"), s.read("a.pub"));
+}
+
+#[test]
+fn fifos_and_descriptors_are_written_in_place() {
+    let (s, _) = Sandbox::with_exchange();
+    let script = "mkfifo fifo && { kyber decaps a.key fifo --secret /dev/fd/3 3> received & } \
+        && kyber encaps a.pub -o fifo --secret /dev/fd/4 4> sent && wait $! && test -p fifo \
+        && kyber encaps a.pub -o /dev/null > /dev/null";
+    assert_message(&shell(&s, script), 0, &[]);
+    assert_eq!((s.read("sent").len(), s.read("sent")), (32, s.read("received")));
+}
+
+#[test]
+fn devices_are_not_read() {
+    let (s, _) = Sandbox::with_exchange();
+    s.fails("decaps /dev/zero x", &["/dev/zero", "device"]);
+    s.fails("decaps a.key /dev/zero", &["/dev/zero", "device"]);
+    s.fails("keygen b --encrypt --passphrase-file /dev/zero", &["/dev/zero", "device"]);
+    assert_message(
+        &shell(&s, "kyber decaps a.key - < /dev/zero"),
+        1,
+        &["standard input", "device"],
+    );
+}
+
+#[test]
+fn a_full_disk_leaves_things_as_they_were() {
+    let (s, _) = Sandbox::with_exchange();
+    let before = s.files();
+    // The limit leaves room for the private key and the secret, but not for what goes with them.
+    for command in ["keygen a --force", "keygen b", "encaps a.pub -o ct --secret ss"] {
+        let output = shell(&s, &format!("ulimit -f 1; kyber {command}"));
+        assert_message(&output, 1, &["free some space"]);
+        assert!(s.files() == before);
+    }
+    if cfg!(target_os = "linux") {
+        s.fails("encaps a.pub -o ct --secret /dev/full", &["/dev/full", "No space"]);
+        let output = shell(&s, "kyber encaps a.pub -o ct > /dev/full");
+        assert_message(&output, 1, &["standard output"]);
+        assert!(s.files() == before);
+    }
+}
+
+#[test]
+fn a_signal_leaves_things_as_they_were() {
+    let (s, _) = Sandbox::with_exchange();
+    let before = s.files();
+    // The second soon blocks on its full standard output.
+    let commands = [("keygen a -n 1000000 --force", 2), ("encaps a.pub -n 1000000 -o ct", 1)];
+    for ((command, files), signal) in commands.into_iter().zip([Signal::INT, Signal::TERM]) {
+        let mut child = s.command(command).spawn().unwrap();
+        await_temporary_files(&s, files);
+        kill_process(Pid::from_child(&child), signal).unwrap();
+        assert_eq!(child.wait().unwrap().signal(), Some(signal.as_raw()));
+        assert!(s.files() == before);
+    }
+}
+
+#[test]
+fn odd_file_names_stay_text() {
+    let s = Sandbox::new();
+    s.fails("inspect \x1b[2J", &["\\u{1b}[2J"]);
+}
