@@ -4,9 +4,9 @@ use core::{fmt, marker::PhantomData};
 
 use rand_core::TryCryptoRng;
 
-use crate::backend::{NttPoly, Parameters, Plain, Wiped};
+use crate::backend::{MatrixUse, NttPoly, Parameters, Plain, Wiped};
 use crate::parameter_set::{CiphertextBytes, Vector};
-use crate::scheme::{Matrix, PrivateKey, PublicKey, Scheme};
+use crate::scheme::{PrivateKey, PublicKey, Scheme};
 use crate::{
     Backend, Ciphertext, DecapsulationKey, EncapsulationKey, Error, ParameterSet, Seed,
     SharedSecret,
@@ -64,7 +64,7 @@ impl<P: ParameterSet> Kem<P> {
         let mut dk = DecapsulationKey::<P>::BLANK;
         *dk.seed.0 = *seed.0;
         dk.has_seed = true;
-        Scheme::run::<P>(self.backend, Matrix::Sampled, &mut |scheme| {
+        Scheme::run(P::ALGORITHM, self.backend, MatrixUse::Sampled, &mut |scheme| {
             scheme.generate(seed.d(), dk.ek.0.as_mut(), dk.s_hat.as_mut(), &mut dk.ek_hash, None);
         });
         dk
@@ -80,13 +80,12 @@ impl<P: ParameterSet> Kem<P> {
     ///
     /// [`Error::Length`], [`Error::InconsistentKey`] or [`Error::UnreducedKey`].
     pub fn key_from_expanded_bytes(&self, bytes: &[u8]) -> Result<DecapsulationKey<P>, Error> {
-        let mut dk = DecapsulationKey::<P>::BLANK;
-        dk.read_expanded_bytes(bytes)?;
-        if Scheme::hash_key(self.backend, dk.ek.as_bytes()) != dk.ek_hash {
-            return Err(Error::InconsistentKey);
-        }
-        Parameters::of(P::ALGORITHM).check_encapsulation_key(dk.ek.as_bytes())?;
-        Ok(dk)
+        DecapsulationKey::from_expanded_bytes(bytes, |ek, ek_hash| {
+            if Scheme::hash_key(self.backend, ek) != ek_hash {
+                return Err(Error::InconsistentKey);
+            }
+            Parameters::of(P::ALGORITHM).check_encapsulation_key(ek)
+        })
     }
 
     /// Makes a fresh secret, and the ciphertext that carries it to the owner of `ek` (FIPS 203,
@@ -138,7 +137,7 @@ impl<P: ParameterSet> Kem<P> {
     ) -> (Ciphertext<P>, SharedSecret) {
         let (mut c, mut secret) = (Ciphertext::<P>::BLANK, SharedSecret::BLANK);
         let mut t_hat = Vector::<P, NttPoly>::ZERO;
-        Scheme::run::<P>(self.backend, Matrix::Sampled, &mut |scheme| {
+        Scheme::run(P::ALGORITHM, self.backend, MatrixUse::Sampled, &mut |scheme| {
             scheme.start_hash_of(ek.as_bytes());
             scheme.open_key(ek.as_bytes(), t_hat.as_mut());
             let key = PublicKey { t_hat: t_hat.as_ref(), a_hat_transposed: None, hash: None };
@@ -160,7 +159,7 @@ impl<P: ParameterSet> Kem<P> {
         let mut t_hat = Vector::<P, NttPoly>::ZERO;
         let mut s_hat = Wiped::<Vector<P, NttPoly>>::ZERO;
         let mut c_again = Wiped::<CiphertextBytes<P>>::ZERO;
-        Scheme::run::<P>(self.backend, Matrix::Sampled, &mut |scheme| {
+        Scheme::run(P::ALGORITHM, self.backend, MatrixUse::Sampled, &mut |scheme| {
             scheme.open_key(dk.ek.as_bytes(), t_hat.as_mut());
             scheme.decode_vector(dk.s_hat.as_ref(), s_hat.as_mut());
             let public = PublicKey {

@@ -28,7 +28,7 @@
 //! # Reading the source
 //!
 //! 1. `types/` has one file per key, ciphertext and secret. They are plain data.
-//! 2. `kem.rs` and `prepared.rs` are the typed entry points. They size the buffers.
+//! 2. `kem.rs` and `prepared.rs` are the typed entry points.
 //! 3. `scheme/` is FIPS 203, sections 5 and 6, compiled once for all six algorithms.
 //! 4. `backend/` has the kernels that the scheme calls, and `backend/portable/` is section 4.
 //!

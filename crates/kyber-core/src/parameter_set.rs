@@ -141,9 +141,17 @@ pub(crate) mod sealed {
         type CiphertextSize: ArraySize;
     }
 
-    pub trait Array<T>: Plain + AsRef<[T]> + AsMut<[T]> {}
+    pub trait Array<T>: Plain + AsRef<[T]> + AsMut<[T]> {
+        /// Panics if `items` has another length.
+        fn from_slice(items: &[T]) -> &Self;
+    }
 
-    impl<T: Plain, const N: usize> Array<T> for [T; N] {}
+    impl<T: Plain, const N: usize> Array<T> for [T; N] {
+        #[inline]
+        fn from_slice(items: &[T]) -> &Self {
+            items.try_into().expect("the length was checked")
+        }
+    }
 
     pub enum Rank2 {}
 

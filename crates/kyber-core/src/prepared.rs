@@ -7,9 +7,9 @@ use zeroize::ZeroizeOnDrop;
 
 #[cfg(feature = "getrandom")]
 use crate::Error;
-use crate::backend::{EncodedPoly, NttPoly, Plain, Wiped};
-use crate::parameter_set::{self, CiphertextBytes, Vector};
-use crate::scheme::{Matrix, PrivateKey, PublicKey, Scheme};
+use crate::backend::{EncodedPoly, MatrixUse, NttPoly, Plain, Wiped};
+use crate::parameter_set::{CiphertextBytes, Matrix, Vector};
+use crate::scheme::{PrivateKey, PublicKey, Scheme};
 use crate::types::debug_redacted;
 use crate::{
     Backend, Ciphertext, DecapsulationKey, EncapsulationKey, Kem, ParameterSet, Seed, SharedSecret,
@@ -20,7 +20,7 @@ use crate::{
 /// It takes 3, 6 or 10 KiB. [`Kem::prepare_encapsulation_key`] makes one.
 #[derive(Clone)]
 pub struct PreparedEncapsulationKey<P: ParameterSet> {
-    pub(crate) a_hat_transposed: parameter_set::Matrix<P>,
+    pub(crate) a_hat_transposed: Matrix<P>,
     pub(crate) t_hat: Vector<P, NttPoly>,
     pub(crate) ek_hash: [u8; 32],
     pub(crate) backend: Backend,
@@ -45,7 +45,7 @@ impl<P: ParameterSet> Kem<P> {
         ek: &EncapsulationKey<P>,
     ) -> PreparedEncapsulationKey<P> {
         let mut key = PreparedEncapsulationKey::<P>::blank(self.backend());
-        Scheme::run::<P>(self.backend(), Matrix::Sampled, &mut |scheme| {
+        Scheme::run(P::ALGORITHM, self.backend(), MatrixUse::Sampled, &mut |scheme| {
             scheme.start_hash_of(ek.as_bytes());
             scheme.open_key(ek.as_bytes(), key.t_hat.as_mut());
             scheme.store_matrix(key.a_hat_transposed.as_mut());
@@ -63,7 +63,7 @@ impl<P: ParameterSet> Kem<P> {
         key.ek.clone_from(&dk.ek);
         key.public.ek_hash = dk.ek_hash;
         *key.z = *dk.seed.z();
-        Scheme::run::<P>(self.backend(), Matrix::Sampled, &mut |scheme| {
+        Scheme::run(P::ALGORITHM, self.backend(), MatrixUse::Sampled, &mut |scheme| {
             scheme.open_key(dk.ek.as_bytes(), key.public.t_hat.as_mut());
             scheme.store_matrix(key.public.a_hat_transposed.as_mut());
             scheme.decode_vector(dk.s_hat.as_ref(), key.s_hat.as_mut());
@@ -97,7 +97,7 @@ impl<P: ParameterSet> Kem<P> {
         let mut key = PreparedDecapsulationKey::<P>::blank(self.backend());
         *key.z = *seed.z();
         let mut s_hat = Wiped::<Vector<P, EncodedPoly>>::ZERO;
-        Scheme::run::<P>(self.backend(), Matrix::Sampled, &mut |scheme| {
+        Scheme::run(P::ALGORITHM, self.backend(), MatrixUse::Sampled, &mut |scheme| {
             let (ek, public) = (key.ek.0.as_mut(), &mut key.public);
             let matrix = Some(public.a_hat_transposed.as_mut());
             scheme.generate(seed.d(), ek, s_hat.as_mut(), &mut public.ek_hash, matrix);
@@ -152,7 +152,7 @@ impl<P: ParameterSet> PreparedEncapsulationKey<P> {
         randomness: &[u8; 32],
     ) -> (Ciphertext<P>, SharedSecret) {
         let (mut c, mut secret) = (Ciphertext::<P>::BLANK, SharedSecret::BLANK);
-        Scheme::run::<P>(backend, Matrix::NotSampled, &mut |scheme| {
+        Scheme::run(P::ALGORITHM, backend, MatrixUse::NotSampled, &mut |scheme| {
             scheme.encapsulate(self.parts(), randomness, c.0.as_mut(), &mut secret.0);
         });
         (c, secret)
@@ -192,7 +192,7 @@ impl<P: ParameterSet> PreparedDecapsulationKey<P> {
         let mut c_again = Wiped::<CiphertextBytes<P>>::ZERO;
         let key =
             PrivateKey { s_hat: self.s_hat.as_ref(), z: &self.z, public: self.public.parts() };
-        Scheme::run::<P>(backend, Matrix::NotSampled, &mut |scheme| {
+        Scheme::run(P::ALGORITHM, backend, MatrixUse::NotSampled, &mut |scheme| {
             scheme.decapsulate(key, c, c_again.as_mut(), &mut secret.0);
         });
         secret

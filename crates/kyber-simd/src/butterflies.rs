@@ -1,5 +1,7 @@
 //! Layers of the NTT between whole vectors, shared by the single and the batched transforms.
 
+use kyber_core::backend::field::ZETAS;
+
 use crate::lanes::{Factors, Lanes};
 use crate::unroll::unroll;
 
@@ -42,6 +44,19 @@ pub fn inverse_layer<L: Lanes>(
             (v[a], v[b]) = (v[a] + v[b], lanes.multiply(v[b] - v[a], zeta(group)));
         },
     );
+}
+
+/// The first two layers of Algorithm 9 on coefficients i, i + 64, i + 128 and i + 192.
+///
+/// Noise is so small that plain products do. With ζ₁ζ₂ = ζ₃ and ζ₁ζ₃ = −ζ₂, each output is a sum of the
+/// inputs times ±1, ±1600, ±749 and ±40. Input: |c| ≤ 3. Output: |c| ≤ 3 · 2390 < 2.2q.
+#[inline(always)]
+pub fn first_layers_of_small<L: Lanes>(lanes: L, [a, b, c, d]: [L::Vector; 4]) -> [L::Vector; 4] {
+    let (zeta1, zeta2, zeta3) =
+        (lanes.splat(ZETAS[1].value), lanes.splat(ZETAS[2].value), lanes.splat(ZETAS[3].value));
+    let (low, high) = (a + c * zeta1, a - c * zeta1);
+    let (t_low, t_high) = (b * zeta2 + d * zeta3, b * zeta3 + d * zeta2);
+    [low + t_low, low - t_low, high + t_high, high - t_high]
 }
 
 /// The group of a butterfly, and the indices of its two vectors. `distance` is a power of two.

@@ -209,7 +209,6 @@ impl<const LEN: usize> FactorTable<LEN> {
 /// LLVM does not do so for spills alone, and then half of them may straddle two cache lines, which
 /// makes the NTT take 1.6 times as long.
 #[inline(always)]
-#[allow(dead_code, reason = "16-byte vectors need no more than the usual alignment")]
 pub fn align_frame<V>() {
     let anchor = MaybeUninit::<V>::uninit();
     zeroize::optimization_barrier(&anchor);
@@ -218,7 +217,6 @@ pub fn align_frame<V>() {
 /// Implements the operators of [`Vector`] for a register newtype, as `Trait::method => intrinsic`.
 ///
 /// The caller vouches that a value of the type proves the CPU to have those intrinsics.
-#[allow(unused_macros, reason = "some targets have no vector backend")]
 macro_rules! impl_operators {
     ($vector:ty: $($operator:ident::$method:ident => $intrinsic:path),+ $(,)?) => {$(
         impl core::ops::$operator for $vector {
@@ -233,7 +231,6 @@ macro_rules! impl_operators {
         }
     )+};
 }
-#[allow(unused_imports, reason = "some targets have no vector backend")]
 pub(crate) use impl_operators;
 
 /// [`Lanes::run`] on an expression. A function could not put the attribute on the closure.

@@ -20,6 +20,15 @@
 //! [FIPS 203]: https://doi.org/10.6028/NIST.FIPS.203
 
 #![no_std]
+#![cfg_attr(
+    not(all(target_arch = "x86_64", target_feature = "sse2")),
+    allow(
+        dead_code,
+        unused_imports,
+        unused_macros,
+        reason = "most targets use only part of the generic code"
+    )
+)]
 
 mod butterflies;
 mod keccak;
@@ -27,7 +36,8 @@ mod lanes;
 mod single;
 mod unroll;
 
-#[cfg(target_arch = "x86_64")]
+// Kernel and firmware targets turn SSE2 off, since they may not touch vector registers.
+#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
 mod avx2;
 
 #[cfg(feature = "kem-0_3")]
@@ -48,7 +58,12 @@ pub fn kem<P: ParameterSet>() -> Kem<P> {
 
 /// The backends that this CPU can run, fastest first. The last is always [`Backend::PORTABLE`].
 pub fn backends() -> impl Iterator<Item = Backend> + Clone {
-    avx2::Avx2::detect().map(avx2::Avx2::backend).into_iter().chain([Backend::PORTABLE])
+    let candidates = [
+        #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+        avx2::Avx2::detect().map(avx2::Avx2::backend),
+        Some(Backend::PORTABLE),
+    ];
+    candidates.into_iter().flatten()
 }
 
 fn fastest() -> Backend {

@@ -5,7 +5,7 @@
 //! several Keccak states at once fills its idle lanes with the announced work. The portable backend
 //! computes each result when asked, and so never holds more than a row of the matrix.
 
-use super::{MAX_RANK, Noise, NttPoly, portable};
+use super::{MAX_RANK, Noise, NttPoly};
 
 /// The most that the long hash absorbs: z and an ML-KEM-1024 ciphertext.
 pub const MAX_LONG_INPUT: usize = 32 + 1568;
@@ -42,18 +42,6 @@ impl MatrixOrder {
     }
 }
 
-/// Lends the scheme a [`Hasher`].
-pub trait Hashing {
-    /// Calls `operation` once, with a hasher that has room for a matrix of rank `k`, or for none if
-    /// `k` is 0.
-    ///
-    /// Afterwards it wipes the hasher and the stack below, where the kernels that `operation` called
-    /// have spilled registers.
-    fn with_hasher(&self, k: usize, operation: &mut dyn FnMut(&mut dyn Hasher)) {
-        portable::with_hasher(k, operation);
-    }
-}
-
 /// All the hashing of one operation.
 pub trait Hasher {
     /// Announces the matrix of seed `rho`, at most once.
@@ -65,7 +53,7 @@ pub trait Hasher {
     /// Announces a long hash, H or J, of `len` ≤ [`MAX_LONG_INPUT`] bytes. One runs at a time.
     fn start_long_hash(&mut self, function: HashFunction, len: usize);
 
-    /// Gives the long hash its next bytes.
+    /// Gives the long hash its next bytes. All but the first 32 of the hash must be public.
     fn absorb(&mut self, bytes: &[u8]);
 
     /// Ends the long hash, which has had all of its bytes.

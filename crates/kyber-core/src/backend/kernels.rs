@@ -2,20 +2,21 @@
 
 use core::panic::RefUnwindSafe;
 
-use super::{EncodedPoly, Hashing, Multiplicand, N, Noise, NttPoly, Poly, portable};
+use super::{EncodedPoly, Lend, Multiplicand, N, Noise, NttPoly, Poly, Wiped, portable};
 
 /// All that the scheme needs of a backend.
-pub trait Kernels: Hashing + Sample + Ntt + Add + Multiply + Encode + Sync + RefUnwindSafe {
+pub trait Kernels: Lend + Sample + Ntt + Add + Multiply + Encode + Sync + RefUnwindSafe {
     /// What [`Backend::name`](crate::Backend::name) returns.
     fn name(&self) -> &'static str;
 }
 
-/// SamplePolyCBD (FIPS 203, Algorithm 8).
-pub trait Sample {
-    /// Sets `f` to the polynomial of `noise`. Output: |c| ≤ η.
-    fn sample_noise(&self, noise: &Noise, f: &mut Poly) {
-        f.0.fill(0);
-        self.add_noise(noise, f);
+/// SamplePolyCBD (FIPS 203, Algorithm 8), with what always follows it.
+pub trait Sample: Ntt {
+    /// The NTT of the polynomial of `noise`. Output: |c| < 6q.
+    fn noise_ntt(&self, noise: &Noise, f_hat: &mut NttPoly) {
+        let mut f = Wiped::<Poly>::ZERO;
+        self.add_noise(noise, &mut f);
+        self.ntt(&f, f_hat);
     }
 
     /// Adds the polynomial of `noise` to `f`, whose bound grows by η.
@@ -88,7 +89,7 @@ pub trait Encode {
         portable::decompress(d, bytes, f);
     }
 
-    /// Zero exactly if `a` equals `b`. They have the same length, a multiple of 32.
+    /// Zero exactly if `a` equals `b`. They have the same length, a multiple of 32 and at least 64.
     fn difference(&self, a: &[u8], b: &[u8]) -> u32 {
         portable::difference(a, b)
     }

@@ -6,7 +6,7 @@
 //!
 //! | trait | FIPS 203 |
 //! |---|---|
-//! | [`Hashing`] | Section 4.1, and SampleNTT (Algorithm 7) |
+//! | [`Hasher`], which comes from [`Lend`] | Section 4.1, and SampleNTT (Algorithm 7) |
 //! | [`Sample`] | SamplePolyCBD (Algorithm 8) |
 //! | [`Ntt`] | Algorithms 9 and 10 |
 //! | [`Add`] | Section 2.4.4 |
@@ -25,12 +25,14 @@ mod parameters;
 mod poly;
 pub mod portable;
 mod wipe;
+mod workspace;
 
 pub use self::handle::{from_kernels, kernels_of, with_declassifier};
-pub use self::hashing::{HashFunction, Hasher, Hashing, MAX_LONG_INPUT, MatrixOrder};
+pub use self::hashing::{HashFunction, Hasher, MAX_LONG_INPUT, MatrixOrder};
 pub use self::kernels::{Add, Encode, Kernels, Multiply, Ntt, Sample};
 pub use self::parameters::{Family, MAX_RANK, Parameters};
 pub use self::poly::{
     ENCODED_POLY_LEN, EncodedPoly, Multiplicand, N, Noise, NttPoly, Poly, is_within,
 };
 pub use self::wipe::{Plain, Wiped, wipe_stack};
+pub use self::workspace::{Lend, MatrixUse, Workspace};

@@ -32,10 +32,11 @@ pub struct Multiplicand(pub [[i16; N]; 2]);
 ///
 /// Noise waits in this form, which is less to hold and to wipe than the polynomial.
 #[derive(Clone, Copy)]
+#[repr(C, align(32))]
 pub struct Noise {
+    buffer: [u8; 64 * 3],
     /// The parameter η of the distribution: 2 or 3.
     pub eta: usize,
-    buffer: [u8; 64 * 3],
 }
 
 impl Noise {

@@ -58,6 +58,12 @@ pub struct Wiped<T: Plain>(T);
 impl<T: Plain> Wiped<T> {
     /// Zeroes, to be filled in place: moving a secret in would leave a copy behind.
     pub const ZERO: Self = Self(T::ZERO);
+
+    /// A copy of `value`.
+    #[inline(always)]
+    pub fn copy_of(value: &T) -> Self {
+        Self(*value)
+    }
 }
 
 impl<T: Plain> Deref for Wiped<T> {

@@ -20,13 +20,13 @@ impl Scheme<'_> {
             MlKem => &[self.parameters.k as u8],
             Kyber => &[],
         };
-        self.hasher.short_hash(G, d, suffix, rho_and_sigma.as_flattened_mut());
+        self.workspace.hasher.short_hash(G, d, suffix, rho_and_sigma.as_flattened_mut());
     }
 
     pub(super) fn derive_message(&mut self, randomness: &[u8; 32], m: &mut [u8; 32]) {
         match self.parameters.family {
             MlKem => *m = *randomness,
-            Kyber => self.hasher.short_hash(H, randomness, &[], m),
+            Kyber => self.workspace.hasher.short_hash(H, randomness, &[], m),
         }
     }
 
@@ -44,9 +44,9 @@ impl Scheme<'_> {
     pub(super) fn start_ciphertext_hash(&mut self, z: &[u8; 32], c: &[u8]) {
         match self.parameters.family {
             MlKem => {
-                self.hasher.start_long_hash(J, z.len() + c.len());
-                self.hasher.absorb(z);
-                self.hasher.absorb(c);
+                self.workspace.hasher.start_long_hash(J, z.len() + c.len());
+                self.workspace.hasher.absorb(z);
+                self.workspace.hasher.absorb(c);
             }
             Kyber => self.start_hash_of(c),
         }
@@ -62,7 +62,7 @@ impl Scheme<'_> {
     ) {
         match self.parameters.family {
             MlKem => {
-                self.hasher.finish_long_hash(secret);
+                self.workspace.hasher.finish_long_hash(secret);
                 secret.ct_assign(k, accepted);
             }
             Kyber => {
@@ -77,7 +77,7 @@ impl Scheme<'_> {
     /// J(`key` ‖ H(c)), where H(c) is the long hash.
     fn bind_to_ciphertext(&mut self, key: &[u8; 32], secret: &mut [u8; 32]) {
         let mut c_hash = [0; 32];
-        self.hasher.finish_long_hash(&mut c_hash);
-        self.hasher.short_hash(J, key, &c_hash, secret);
+        self.workspace.hasher.finish_long_hash(&mut c_hash);
+        self.workspace.hasher.short_hash(J, key, &c_hash, secret);
     }
 }

@@ -15,20 +15,20 @@ impl Scheme<'_> {
         ek_hash: &mut [u8; 32],
         a_hat_transposed: Option<&mut [NttPoly]>,
     ) {
-        self.hasher.start_long_hash(HashFunction::H, ek.len());
+        self.workspace.hasher.start_long_hash(HashFunction::H, ek.len());
         self.generate_pke_keys(d, ek, s_hat, a_hat_transposed);
-        self.hasher.finish_long_hash(ek_hash);
+        self.workspace.hasher.finish_long_hash(ek_hash);
     }
 
     /// Announces H(`bytes`).
     pub fn start_hash_of(&mut self, bytes: &[u8]) {
-        self.hasher.start_long_hash(HashFunction::H, bytes.len());
-        self.hasher.absorb(bytes);
+        self.workspace.hasher.start_long_hash(HashFunction::H, bytes.len());
+        self.workspace.hasher.absorb(bytes);
     }
 
     /// Ends that hash.
     pub fn finish_hash(&mut self, digest: &mut [u8; 32]) {
-        self.hasher.finish_long_hash(digest);
+        self.workspace.hasher.finish_long_hash(digest);
     }
 
     /// ML-KEM.Encaps_internal (Algorithm 17).
@@ -78,7 +78,7 @@ impl Scheme<'_> {
             None => self.finish_hash(&mut ek_hash),
         }
         let mut k_and_r = Wiped::<[[u8; 32]; 2]>::ZERO;
-        self.hasher.short_hash(HashFunction::G, m, &ek_hash, k_and_r.as_flattened_mut());
+        self.workspace.hasher.short_hash(HashFunction::G, m, &ek_hash, k_and_r.as_flattened_mut());
         *k = k_and_r[0];
         self.encrypt(key, m, &k_and_r[1], c);
     }

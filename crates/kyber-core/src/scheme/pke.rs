@@ -1,7 +1,9 @@
 //! K-PKE (FIPS 203, section 5). The comments give the standard's lines.
 
-use super::{PublicKey, Scheme, Scratch};
-use crate::backend::{ENCODED_POLY_LEN, EncodedPoly, MatrixOrder, NttPoly, Parameters, Wiped};
+use super::{PublicKey, Scheme};
+use crate::backend::{
+    ENCODED_POLY_LEN, EncodedPoly, MatrixOrder, NttPoly, Parameters, Wiped, Workspace,
+};
 
 /// Splits an encapsulation key into the encoded t̂ and ρ.
 pub(super) fn split_key(ek: &[u8]) -> (&[EncodedPoly], &[u8; 32]) {
@@ -20,7 +22,7 @@ impl Scheme<'_> {
         dk: &mut [EncodedPoly],
         mut a_hat_transposed: Option<&mut [NttPoly]>,
     ) {
-        let Parameters { k, eta1, .. } = *self.parameters;
+        let Parameters { k, eta1, .. } = self.parameters;
         let kernels = self.kernels;
 
         // (ρ, σ) ← G(d ‖ k)
@@ -28,20 +30,19 @@ impl Scheme<'_> {
         self.expand_key_seed(d, &mut seeds);
         let [rho, sigma] = &*seeds;
         (self.declassify)(rho);
-        self.hasher.start_matrix(rho, MatrixOrder::Plain);
+        let Workspace { hasher, noise, multiplicands, ntt_poly: f_hat, .. } = &mut self.workspace;
+        hasher.start_matrix(rho, MatrixOrder::Plain);
 
         // s and e ← SamplePolyCBD(PRF(σ, N))
-        let Scratch { f, f_hat, .. } = &mut *self.scratch;
-        let noise = &mut self.noise[..2 * k];
+        let noise = &mut noise[..2 * k];
         noise.iter_mut().for_each(|noise| noise.eta = eta1);
-        self.hasher.prf(sigma, noise);
+        hasher.prf(sigma, noise);
         let (s, e) = noise.split_at(k);
 
         // ŝ ← NTT(s); dk ← ByteEncode₁₂(ŝ)
         for i in 0..k {
-            kernels.sample_noise(&s[i], f);
-            kernels.ntt(f, f_hat);
-            kernels.prepare_multiplicand(f_hat, &mut self.multiplicands[i]);
+            kernels.noise_ntt(&s[i], f_hat);
+            kernels.prepare_multiplicand(f_hat, &mut multiplicands[i]);
             kernels.encode(f_hat, &mut dk[i]);
         }
 
@@ -49,41 +50,39 @@ impl Scheme<'_> {
         let (encoded_t_hat, ek_rho) = ek.as_chunks_mut::<ENCODED_POLY_LEN>();
         let mut t_hat = Wiped::<NttPoly>::ZERO;
         for i in 0..k {
-            let row = self.hasher.matrix_row(i);
+            let row = hasher.matrix_row(i);
             if let Some(transposed) = &mut a_hat_transposed {
                 (0..k).for_each(|j| transposed[j * k + i] = row[j]);
             }
-            kernels.inner_product(row, self.multiplicands, &mut t_hat);
-            kernels.sample_noise(&e[i], f);
-            kernels.ntt(f, f_hat);
+            kernels.inner_product(row, multiplicands, &mut t_hat);
+            kernels.noise_ntt(&e[i], f_hat);
             kernels.add(&mut t_hat.0, &f_hat.0); // |c| < 7q
             kernels.encode(&t_hat, &mut encoded_t_hat[i]);
             (self.declassify)(&encoded_t_hat[i]);
-            self.hasher.absorb(&encoded_t_hat[i]);
+            hasher.absorb(&encoded_t_hat[i]);
         }
         ek_rho.copy_from_slice(rho);
-        self.hasher.absorb(rho);
+        hasher.absorb(rho);
     }
 
     /// K-PKE.Encrypt (Algorithm 14), from line 9: `key` has t̂ and the matrix.
     pub(super) fn encrypt(&mut self, key: PublicKey<'_>, m: &[u8; 32], r: &[u8; 32], c: &mut [u8]) {
-        let Parameters { k, eta1, eta2, du, dv, .. } = *self.parameters;
+        let Parameters { k, eta1, eta2, du, dv, .. } = self.parameters;
         let kernels = self.kernels;
+        let Workspace { hasher, noise, multiplicands, polys: [f, mu], ntt_poly: f_hat } =
+            &mut self.workspace;
         let (c1, c2) = c.split_at_mut(32 * du * k);
 
         // y, e₁ and e₂ ← SamplePolyCBD(PRF(r, N))
-        let Scratch { f, g: mu, f_hat } = &mut *self.scratch;
-        let noise = &mut self.noise[..2 * k + 1];
         for (n, noise) in noise.iter_mut().enumerate() {
             noise.eta = if n < k { eta1 } else { eta2 };
         }
-        self.hasher.prf(r, noise);
+        hasher.prf(r, noise);
         let (y, e1, e2) = (&noise[..k], &noise[k..2 * k], &noise[2 * k]);
 
         // ŷ ← NTT(y)
-        for (y, y_hat) in y.iter().zip(&mut *self.multiplicands) {
-            kernels.sample_noise(y, f);
-            kernels.ntt(f, f_hat);
+        for (y, y_hat) in y.iter().zip(multiplicands.iter_mut()) {
+            kernels.noise_ntt(y, f_hat);
             kernels.prepare_multiplicand(f_hat, y_hat);
         }
 
@@ -91,9 +90,9 @@ impl Scheme<'_> {
         for i in 0..k {
             let row = match key.a_hat_transposed {
                 Some(matrix) => &matrix[i * k..][..k],
-                None => self.hasher.matrix_row(i),
+                None => hasher.matrix_row(i),
             };
-            kernels.inner_product(row, self.multiplicands, f_hat);
+            kernels.inner_product(row, multiplicands, f_hat);
             kernels.inverse_ntt(f_hat, f);
             kernels.add_noise(&e1[i], f); // |c| < q + 2
             kernels.compress(du, f, &mut c1[32 * du * i..][..32 * du]);
@@ -101,7 +100,7 @@ impl Scheme<'_> {
 
         // μ ← Decompress₁(ByteDecode₁(m)); v ← NTT⁻¹(t̂ᵀ ∘ ŷ) + e₂ + μ; c₂ ← ByteEncode_dv(Compress_dv(v))
         kernels.decompress(1, m, mu);
-        kernels.inner_product(key.t_hat, self.multiplicands, f_hat);
+        kernels.inner_product(key.t_hat, multiplicands, f_hat);
         kernels.inverse_ntt(f_hat, f);
         kernels.add_noise(e2, f);
         kernels.add(&mut f.0, &mu.0); // |c| < 1.5q + 3
@@ -110,13 +109,13 @@ impl Scheme<'_> {
 
     /// K-PKE.Decrypt (Algorithm 15).
     pub(super) fn decrypt(&mut self, s_hat: &[NttPoly], c: &[u8], m: &mut [u8; 32]) {
-        let Parameters { k, du, dv, .. } = *self.parameters;
+        let Parameters { k, du, dv, .. } = self.parameters;
         let kernels = self.kernels;
-        let Scratch { f, g: w, f_hat, .. } = &mut *self.scratch;
+        let Workspace { multiplicands, polys: [f, w], ntt_poly: f_hat, .. } = &mut self.workspace;
         let (c1, c2) = c.split_at(32 * du * k);
 
         // u′ ← Decompress_du(ByteDecode_du(c₁))
-        for (i, u_hat) in self.multiplicands.iter_mut().enumerate() {
+        for (i, u_hat) in multiplicands.iter_mut().enumerate() {
             kernels.decompress(du, &c1[32 * du * i..][..32 * du], f);
             kernels.ntt(f, f_hat);
             kernels.prepare_multiplicand(f_hat, u_hat);
@@ -124,7 +123,7 @@ impl Scheme<'_> {
 
         // w ← v′ − NTT⁻¹(ŝᵀ ∘ NTT(u′)); m ← ByteEncode₁(Compress₁(w))
         kernels.decompress(dv, c2, w);
-        kernels.inner_product(s_hat, self.multiplicands, f_hat);
+        kernels.inner_product(s_hat, multiplicands, f_hat);
         kernels.inverse_ntt(f_hat, f);
         kernels.subtract(&mut w.0, &f.0); // |c| < 2q
         kernels.compress(1, w, m);
@@ -141,14 +140,14 @@ impl Scheme<'_> {
     pub fn open_key(&mut self, ek: &[u8], t_hat: &mut [NttPoly]) {
         let (encoded_t_hat, rho) = split_key(ek);
         self.decode_vector(encoded_t_hat, t_hat);
-        self.hasher.start_matrix(rho, MatrixOrder::Transposed);
+        self.workspace.hasher.start_matrix(rho, MatrixOrder::Transposed);
     }
 
     /// Keeps the matrix that [`Self::open_key`] announced.
     pub fn store_matrix(&mut self, a_hat_transposed: &mut [NttPoly]) {
         let k = self.parameters.k;
         for i in 0..k {
-            a_hat_transposed[i * k..][..k].copy_from_slice(self.hasher.matrix_row(i));
+            a_hat_transposed[i * k..][..k].copy_from_slice(self.workspace.hasher.matrix_row(i));
         }
     }
 }

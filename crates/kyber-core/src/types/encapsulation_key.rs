@@ -2,7 +2,7 @@ use core::fmt;
 use core::hash::{Hash, Hasher};
 
 use crate::backend::{Parameters, Plain};
-use crate::parameter_set::EncapsulationKeyBytes;
+use crate::parameter_set::{EncapsulationKeyBytes, sealed::Array};
 use crate::{Error, ParameterSet};
 
 /// A public key, which has passed the checks of FIPS 203, section 7.2.
@@ -24,9 +24,7 @@ impl<P: ParameterSet> EncapsulationKey<P> {
     /// [`Error::Length`] or [`Error::UnreducedKey`].
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
         Parameters::of(P::ALGORITHM).check_encapsulation_key(bytes)?;
-        let mut key = Self::BLANK;
-        key.0.as_mut().copy_from_slice(bytes);
-        Ok(key)
+        Ok(Self(*Array::from_slice(bytes)))
     }
 
     /// The key as it is transmitted: the encoded vector t̂, then the matrix seed ρ.

@@ -35,7 +35,7 @@ impl Cpu<4> for Avx2 {
     const NAME: &'static str = "avx2";
 
     fn wipe_stack(self) {
-        wipe_stack::<3>();
+        wipe_stack::<2>();
     }
 
     #[inline(never)]

@@ -74,14 +74,14 @@ fn round<W: Word>(a: &[W; 25], next: &mut [W; 25], parities: &mut [W; 5], consta
     for (x, theta) in theta.iter_mut().enumerate() {
         *theta = parities[MOD_5[x + 4]].xor(parities[MOD_5[x + 1]].rotate(1));
     }
+    row::<W, 3>(a, &theta, next, parities, constant);
+    row::<W, 4>(a, &theta, next, parities, constant);
     row::<W, 0>(a, &theta, next, parities, constant);
     row::<W, 1>(a, &theta, next, parities, constant);
     row::<W, 2>(a, &theta, next, parities, constant);
-    row::<W, 3>(a, &theta, next, parities, constant);
-    row::<W, 4>(a, &theta, next, parities, constant);
 }
 
-/// Row `Y` of the next state.
+/// Row `Y` of the next state. Row 3 comes first, which measured best.
 #[inline(always)]
 fn row<W: Word, const Y: usize>(
     a: &[W; 25],
@@ -104,7 +104,7 @@ fn row<W: Word, const Y: usize>(
             word = word.xor_constant(constant);
         }
         next[x + 5 * Y] = word;
-        parities[x] = if Y == 0 { word } else { parities[x].xor(word) };
+        parities[x] = if Y == 3 { word } else { parities[x].xor(word) };
     }
 }
 

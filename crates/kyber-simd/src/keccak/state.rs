@@ -9,6 +9,9 @@ use super::permute;
 #[repr(align(32))]
 pub struct State(pub [u8; 224]);
 
+/// A block of input to H or J, which have the same rate.
+pub type Block = [u8; Padding::of(HashFunction::H).rate];
+
 /// What tells the functions of FIPS 202 apart.
 #[derive(Clone, Copy)]
 pub struct Padding {
@@ -44,15 +47,30 @@ impl State {
         self.0[padding.rate - 1] = 0x80;
     }
 
-    /// The permutation in general-purpose registers.
+    /// Adds a block of input.
     #[inline(always)]
-    pub fn permute_scalar(&mut self) {
+    pub fn xor(&mut self, block: &Block) {
+        for (byte, input) in self.0.iter_mut().zip(block) {
+            *byte ^= input;
+        }
+    }
+
+    /// [`permute_one`](super::Permute::permute_one) in general-purpose registers.
+    #[inline(always)]
+    pub fn permute_scalar(&mut self, more_blocks: &[Block]) {
         let bytes = self.0.as_chunks_mut().0;
         let mut words = [0; 25];
         for (word, bytes) in words.iter_mut().zip(&*bytes) {
             *word = u64::from_le_bytes(*bytes);
         }
-        permute(&mut words);
+        let mut more_blocks = more_blocks.iter();
+        loop {
+            permute(&mut words);
+            let Some(block) = more_blocks.next() else { break };
+            for (word, bytes) in words.iter_mut().zip(block.as_chunks().0) {
+                *word ^= u64::from_le_bytes(*bytes);
+            }
+        }
         for (word, bytes) in words.iter().zip(bytes) {
             *bytes = word.to_le_bytes();
         }

@@ -3,6 +3,8 @@
 //! The eight lanes of a block are D bytes. A byte lookup moves each field to or from its place, and
 //! a multiplication by a power of two stands in for the per-lane shift that not every CPU has.
 
+use core::hint::black_box;
+
 use kyber_core::backend::N;
 
 use crate::lanes::{Lanes, MAX_WIDTH, Vector};
@@ -10,30 +12,43 @@ use crate::lanes::{Lanes, MAX_WIDTH, Vector};
 /// A lookup index that gives zero.
 const NOTHING: u8 = 0x80;
 
-/// Vector `i` of the `D`-bit fields of a polynomial.
-///
-/// `bytes` may be shorter than the 32D of a whole polynomial if it covers 16 from each block's start.
-#[inline(always)]
-pub fn unpack<L: Lanes, const D: usize>(lanes: L, bytes: &[u8], i: usize) -> L::Vector {
-    let layout = const { &Unpacking::new(D) };
-    let blocks = L::WIDTH >> 3;
-    let windows = lanes.load_blocks(
-        #[inline(always)]
-        |j| {
-            bytes[window_start(D, i * blocks + j)..]
-                .first_chunk()
-                .expect("windows end in the input")
-        },
-    );
-    let to_top = lanes.load(&layout.to_top);
-    let indices = 2 * i * L::WIDTH;
-    let mut fields = windows.lookup(lanes.load_bytes(&layout.last_two_bytes[indices..])) * to_top;
-    if D == 11 {
-        // The only width whose fields can touch three bytes.
-        let third = windows.lookup(lanes.load_bytes(&layout.byte_before[indices..]));
-        fields = fields | (third * to_top) >> 8;
+/// Reads the `D`-bit fields of a polynomial.
+#[derive(Clone, Copy)]
+pub struct Unpacker<L: Lanes, const D: usize> {
+    lanes: L,
+    to_top: L::Vector,
+}
+
+impl<L: Lanes, const D: usize> Unpacker<L, D> {
+    const LAYOUT: &Unpacking = &Unpacking::new(D, L::WIDTH);
+
+    #[inline(always)]
+    pub fn new(lanes: L) -> Self {
+        // Hidden, or the compiler replaces the multiplication by three other instructions.
+        Self { lanes, to_top: lanes.load(black_box(&Self::LAYOUT.to_top)) }
     }
-    fields >> (16 - D)
+
+    /// Vector `i`. `bytes` may stop short of 32D if it has 16 from the start of each block.
+    #[inline(always)]
+    pub fn vector(self, bytes: &[u8], i: usize) -> L::Vector {
+        let Self { lanes, to_top } = self;
+        let windows = lanes.load_blocks(
+            #[inline(always)]
+            |j| {
+                let start = Self::LAYOUT.window_starts[i * (L::WIDTH >> 3) + j];
+                bytes[start..].first_chunk().expect("windows end in the input")
+            },
+        );
+        let indices = 2 * i * L::WIDTH;
+        let last_two = windows.lookup(lanes.load_bytes(&Self::LAYOUT.last_two_bytes[indices..]));
+        let mut fields = last_two * to_top;
+        if D == 11 {
+            // The only width whose fields can touch three bytes.
+            let third = windows.lookup(lanes.load_bytes(&Self::LAYOUT.byte_before[indices..]));
+            fields = fields | (third * to_top) >> 8;
+        }
+        fields >> (16 - D)
+    }
 }
 
 /// Writes `fields`, each below 2^`D`, as vector `i` of a polynomial's 32D bytes.
@@ -70,12 +85,6 @@ pub fn pack<L: Lanes, const D: usize>(lanes: L, fields: L::Vector, bytes: &mut [
     }
 }
 
-/// Where the 16 bytes that hold `block` are loaded from. The last ones stay inside the polynomial.
-#[inline(always)]
-const fn window_start(d: usize, block: usize) -> usize {
-    if d * block + 16 <= 32 * d { d * block } else { 32 * d - 16 }
-}
-
 #[repr(C, align(64))]
 struct Unpacking {
     /// For each lane, the indices in its window of the two bytes in which its field ends.
@@ -84,19 +93,27 @@ struct Unpacking {
     byte_before: [u8; 2 * N],
     /// The power of two that moves the end of the field to the top of the lane.
     to_top: [i16; MAX_WIDTH],
+    /// For each block, the start of its window: 16 bytes of the polynomial that include its own.
+    window_starts: [usize; N / 8],
 }
 
 impl Unpacking {
-    const fn new(d: usize) -> Self {
+    const fn new(d: usize, width: usize) -> Self {
         let mut layout = Self {
             last_two_bytes: [NOTHING; 2 * N],
             byte_before: [NOTHING; 2 * N],
             to_top: [0; MAX_WIDTH],
+            window_starts: [0; N / 8],
         };
         let mut lane = 0;
         while lane < N {
+            // The blocks of a vector share a window if they fit one, and it is loaded once.
+            let first_lane = if width * d <= 128 { lane - lane % width } else { lane - lane % 8 };
+            let start = first_lane * d / 8;
+            let start = if start + 16 <= 32 * d { start } else { 32 * d - 16 };
+            layout.window_starts[lane / 8] = start;
             let last_bit = (lane + 1) * d - 1;
-            let last = (last_bit / 8 - window_start(d, lane / 8)) as u8;
+            let last = (last_bit / 8 - start) as u8;
             layout.last_two_bytes[2 * lane + 1] = last;
             if last >= 1 {
                 layout.last_two_bytes[2 * lane] = last - 1;

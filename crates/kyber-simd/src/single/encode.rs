@@ -3,29 +3,26 @@
 use kyber_core::backend::field::Q;
 use kyber_core::backend::{EncodedPoly, N, NttPoly, Poly, is_within};
 
-use super::bits::{pack, unpack};
+use super::bits::{Unpacker, pack};
 use crate::lanes::{Lanes, Vector};
 use crate::unroll::unroll;
 
 #[inline(always)]
 pub fn encode<L: Lanes>(lanes: L, f_hat: &NttPoly, bytes: &mut EncodedPoly) {
-    unroll(
-        const { N / L::WIDTH },
-        #[inline(always)]
-        |i| {
-            let reduced = lanes.reduce(lanes.load(&f_hat.0[i * L::WIDTH..]));
-            pack::<L, 12>(lanes, lanes.lift(reduced), bytes, i);
-        },
-    );
+    for i in 0..const { N / L::WIDTH } {
+        let reduced = lanes.reduce(lanes.load(&f_hat.0[i * L::WIDTH..]));
+        pack::<L, 12>(lanes, lanes.lift(reduced), bytes, i);
+    }
 }
 
 #[inline(always)]
 pub fn decode<L: Lanes>(lanes: L, bytes: &EncodedPoly, f_hat: &mut NttPoly) {
+    let fields = Unpacker::<L, 12>::new(lanes);
     unroll(
         const { N / L::WIDTH },
         #[inline(always)]
         |i| {
-            unpack::<L, 12>(lanes, bytes, i).store(&mut f_hat.0[i * L::WIDTH..]);
+            fields.vector(bytes, i).store(&mut f_hat.0[i * L::WIDTH..]);
         },
     );
 }
@@ -34,23 +31,19 @@ pub fn decode<L: Lanes>(lanes: L, bytes: &EncodedPoly, f_hat: &mut NttPoly) {
 pub fn compress<L: Lanes, const D: usize>(lanes: L, f: &Poly, bytes: &mut [u8]) {
     debug_assert!(is_within(&f.0, 2 * Q));
     let bytes = &mut bytes[..32 * D];
-    unroll(
-        const { N / L::WIDTH },
-        #[inline(always)]
-        |i| {
-            pack::<L, D>(lanes, lanes.compress::<D>(lanes.load(&f.0[i * L::WIDTH..])), bytes, i);
-        },
-    );
+    for i in 0..const { N / L::WIDTH } {
+        pack::<L, D>(lanes, lanes.compress::<D>(lanes.load(&f.0[i * L::WIDTH..])), bytes, i);
+    }
 }
 
 #[inline(always)]
 pub fn decompress<L: Lanes, const D: usize>(lanes: L, bytes: &[u8], f: &mut Poly) {
-    let bytes = &bytes[..32 * D];
+    let (bytes, fields) = (&bytes[..32 * D], Unpacker::<L, D>::new(lanes));
     unroll(
         const { N / L::WIDTH },
         #[inline(always)]
         |i| {
-            lanes.decompress::<D>(unpack::<L, D>(lanes, bytes, i)).store(&mut f.0[i * L::WIDTH..]);
+            lanes.decompress::<D>(fields.vector(bytes, i)).store(&mut f.0[i * L::WIDTH..]);
         },
     );
 }

@@ -9,12 +9,13 @@ mod multiply;
 mod ntt;
 pub(crate) mod sample;
 mod scheduler;
+mod workspace;
 
 use core::ops;
 
 use kyber_core::backend::{
-    Add, Encode, EncodedPoly, Hasher, Hashing, Kernels, Multiplicand, Multiply, N, Noise, Ntt,
-    NttPoly, Poly, Sample,
+    Add, Encode, EncodedPoly, Kernels, Lend, MatrixUse, Multiplicand, Multiply, N, Noise, Ntt,
+    NttPoly, Poly, Sample, Workspace,
 };
 
 use self::sample::CANDIDATES;
@@ -43,30 +44,34 @@ impl<C: Cpu<WAYS>, const WAYS: usize> Kernels for Vectorized<C, WAYS> {
     }
 }
 
-impl<C: Cpu<WAYS>, const WAYS: usize> Hashing for Vectorized<C, WAYS> {
-    fn with_hasher(&self, k: usize, operation: &mut dyn FnMut(&mut dyn Hasher)) {
-        scheduler::with_hasher(self.0, k, operation);
-    }
-}
-
-impl<L: Lanes, const WAYS: usize> Vectorized<L, WAYS> {
-    fn noise<const ADD: bool>(&self, noise: &Noise, f: &mut Poly) {
-        let (lanes, bytes) = (self.0, noise.bytes());
-        match noise.eta {
-            2 => kernel!(lanes, sample::sample_noise::<L, 4, ADD>(lanes, bytes, f)),
-            3 => kernel!(lanes, sample::sample_noise::<L, 6, ADD>(lanes, bytes, f)),
-            eta => unreachable!("no parameter set has η = {eta}"),
-        }
+impl<C: Cpu<WAYS>, const WAYS: usize> Lend for Vectorized<C, WAYS> {
+    fn with_workspace(
+        &self,
+        k: usize,
+        matrix: MatrixUse,
+        operation: &mut dyn FnMut(Workspace<'_>),
+    ) {
+        kernel!(self.0, workspace::with_workspace(self.0, k, matrix, operation));
     }
 }
 
 impl<L: Lanes, const WAYS: usize> Sample for Vectorized<L, WAYS> {
-    fn sample_noise(&self, noise: &Noise, f: &mut Poly) {
-        self.noise::<false>(noise, f);
+    fn noise_ntt(&self, noise: &Noise, f_hat: &mut NttPoly) {
+        let (lanes, bytes) = (self.0, noise.bytes());
+        match noise.eta {
+            2 => kernel!(lanes, sample::noise_ntt::<L, 4>(lanes, bytes, f_hat)),
+            3 => kernel!(lanes, sample::noise_ntt::<L, 6>(lanes, bytes, f_hat)),
+            eta => unreachable!("no parameter set has η = {eta}"),
+        }
     }
 
     fn add_noise(&self, noise: &Noise, f: &mut Poly) {
-        self.noise::<true>(noise, f);
+        let (lanes, bytes) = (self.0, noise.bytes());
+        match noise.eta {
+            2 => kernel!(lanes, sample::add_noise::<L, 4>(lanes, bytes, f)),
+            3 => kernel!(lanes, sample::add_noise::<L, 6>(lanes, bytes, f)),
+            eta => unreachable!("no parameter set has η = {eta}"),
+        }
     }
 }
 

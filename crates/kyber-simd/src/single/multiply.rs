@@ -4,7 +4,6 @@ use kyber_core::backend::field::{GAMMAS, MONTGOMERY_RADIX, Q};
 use kyber_core::backend::{Multiplicand, N, NttPoly, is_within};
 
 use crate::lanes::{FactorTable, Lanes, Vector};
-use crate::unroll::unroll;
 
 /// (2¹⁶, 2¹⁶γ) for each pair.
 static TWISTS: FactorTable<N> = {
@@ -43,21 +42,17 @@ pub fn inner_product<L: Lanes, const K: usize>(
     h_hat: &mut NttPoly,
 ) {
     let (f_hat, g_hat) = (&f_hat[..K], &g_hat[..K]);
-    unroll(
-        const { N / L::WIDTH },
-        #[inline(always)]
-        |i| {
-            let start = i * L::WIDTH;
-            let a = lanes.load(&f_hat[0].0[start..]);
-            let mut c0 = lanes.dot(a, lanes.load(&g_hat[0].0[0][start..]));
-            let mut c1 = lanes.dot(a, lanes.load(&g_hat[0].0[1][start..]));
-            for j in 1..K {
-                let a = lanes.load(&f_hat[j].0[start..]);
-                c0 = lanes.add_dot(c0, a, lanes.load(&g_hat[j].0[0][start..]));
-                c1 = lanes.add_dot(c1, a, lanes.load(&g_hat[j].0[1][start..]));
-            }
-            lanes.reduce_sums(c0, c1).store(&mut h_hat.0[start..]);
-        },
-    );
+    for i in 0..const { N / L::WIDTH } {
+        let start = i * L::WIDTH;
+        let a = lanes.load(&f_hat[0].0[start..]);
+        let mut c0 = lanes.dot(a, lanes.load(&g_hat[0].0[0][start..]));
+        let mut c1 = lanes.dot(a, lanes.load(&g_hat[0].0[1][start..]));
+        for j in 1..K {
+            let a = lanes.load(&f_hat[j].0[start..]);
+            c0 = lanes.add_dot(c0, a, lanes.load(&g_hat[j].0[0][start..]));
+            c1 = lanes.add_dot(c1, a, lanes.load(&g_hat[j].0[1][start..]));
+        }
+        lanes.reduce_sums(c0, c1).store(&mut h_hat.0[start..]);
+    }
     debug_assert!(is_within(&h_hat.0, Q));
 }

@@ -11,7 +11,7 @@
 use kyber_core::backend::field::{Factor, INVERSE_128, Q, ZETAS};
 use kyber_core::backend::{N, NttPoly, Poly, is_within};
 
-use crate::butterflies::{forward_layer, inverse_layer};
+use crate::butterflies::{first_layers_of_small, forward_layer, inverse_layer};
 use crate::lanes::{FactorTable, Lanes, Vector};
 use crate::unroll::unroll;
 
@@ -23,11 +23,34 @@ pub fn ntt<L: Lanes>(lanes: L, f: &Poly, f_hat: &mut NttPoly) {
     let v = load(lanes, &f.0, &mut registers);
     forward::<L, 128>(lanes, v);
     forward::<L, 64>(lanes, v);
-    forward::<L, 32>(lanes, v); // |c| < 2.8q
+    finish_ntt(lanes, v, f_hat);
+}
+
+/// The NTT of the polynomial whose vector i is `f(i)`. Input: |c| ≤ 3. Output: |c| < 6q.
+#[inline(always)]
+pub fn small_ntt<L: Lanes>(lanes: L, f: impl Fn(usize) -> L::Vector, f_hat: &mut NttPoly) {
+    let mut registers = [lanes.splat(0); 32];
+    let v = &mut registers[..const { N / L::WIDTH }];
+    let quarter = v.len() >> 2;
+    unroll(
+        quarter,
+        #[inline(always)]
+        |i| {
+            let [a, b, c, d] = [i, i + quarter, i + 2 * quarter, i + 3 * quarter];
+            [v[a], v[b], v[c], v[d]] = first_layers_of_small(lanes, [f(a), f(b), f(c), f(d)]);
+        },
+    );
+    finish_ntt(lanes, v, f_hat);
+}
+
+/// The last five layers. Input: |c| < 2.2q.
+#[inline(always)]
+fn finish_ntt<L: Lanes>(lanes: L, v: &mut [L::Vector], f_hat: &mut NttPoly) {
+    forward::<L, 32>(lanes, v);
     forward::<L, 16>(lanes, v);
     forward::<L, 8>(lanes, v);
     forward::<L, 4>(lanes, v);
-    forward::<L, 2>(lanes, v); // |c| < 5.5q
+    forward::<L, 2>(lanes, v); // |c| < 5.6q
     shuffle(v, Vector::zip_pairs);
     shuffle(v, Vector::zip_blocks);
     store::<L>(v, &mut f_hat.0);

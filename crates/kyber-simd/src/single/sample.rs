@@ -1,9 +1,10 @@
 //! The two samplers.
 
 use kyber_core::backend::field::Q;
-use kyber_core::backend::{N, Poly};
+use kyber_core::backend::{N, NttPoly, Poly};
 
-use super::bits::unpack;
+use super::bits::Unpacker;
+use super::ntt::small_ntt;
 use crate::keccak::State;
 use crate::lanes::{Lanes, Vector};
 use crate::unroll::unroll;
@@ -46,13 +47,14 @@ pub fn accept_candidates<L: Lanes>(
     let (vectors, blocks) = const { (CANDIDATES / L::WIDTH, L::WIDTH / 8) };
 
     // All the masks come first: they are slow to reach the integer registers, and the stores wait for them.
+    let fields = Unpacker::<L, 12>::new(lanes);
     let mut candidates = [lanes.splat(0); CANDIDATES / 8];
     let mut masks = [0; CANDIDATES / 8];
     unroll(
         vectors,
         #[inline(always)]
         |i| {
-            candidates[i] = unpack::<L, 12>(lanes, &xof.0, i);
+            candidates[i] = fields.vector(&xof.0, i);
             masks[i] = lanes.splat(Q).greater_than(candidates[i]).mask_bits();
         },
     );
@@ -74,21 +76,29 @@ pub fn accept_candidates<L: Lanes>(
     count
 }
 
-/// Algorithm 8 on `bytes`, which are 256 fields of `BITS` = 2η bits. `ADD` adds the result to `f`.
+/// The NTT of Algorithm 8 on `bytes`, which are 256 fields of `BITS` = 2η bits.
 #[inline(always)]
-pub fn sample_noise<L: Lanes, const BITS: usize, const ADD: bool>(
-    lanes: L,
-    bytes: &[u8],
-    f: &mut Poly,
-) {
-    let bytes = &bytes[..32 * BITS];
+pub fn noise_ntt<L: Lanes, const BITS: usize>(lanes: L, bytes: &[u8], f_hat: &mut NttPoly) {
+    let (bytes, fields) = (&bytes[..32 * BITS], Unpacker::<L, BITS>::new(lanes));
+    small_ntt(
+        lanes,
+        #[inline(always)]
+        |i| lanes.binomial::<BITS>(fields.vector(bytes, i)),
+        f_hat,
+    );
+}
+
+/// Algorithm 8, added to `f`.
+#[inline(always)]
+pub fn add_noise<L: Lanes, const BITS: usize>(lanes: L, bytes: &[u8], f: &mut Poly) {
+    let (bytes, fields) = (&bytes[..32 * BITS], Unpacker::<L, BITS>::new(lanes));
     unroll(
         const { N / L::WIDTH },
         #[inline(always)]
         |i| {
             let coefficients = &mut f.0[i * L::WIDTH..];
-            let noise = lanes.binomial::<BITS>(unpack::<L, BITS>(lanes, bytes, i));
-            if ADD { lanes.load(coefficients) + noise } else { noise }.store(coefficients);
+            (lanes.load(coefficients) + lanes.binomial::<BITS>(fields.vector(bytes, i)))
+                .store(coefficients);
         },
     );
 }

@@ -5,26 +5,21 @@ use sha3::{Sha3_256, Sha3_512};
 use shake::{ExtendableOutput, Shake128, Shake256, XofReader};
 
 use super::accept_candidates;
-use crate::backend::{
-    HashFunction, Hasher, MAX_RANK, MatrixOrder, N, Noise, NttPoly, Plain, wipe_stack,
-};
+use crate::backend::{HashFunction, Hasher, MatrixOrder, N, Noise, NttPoly};
 
-/// The stack that the scheme and the portable kernels use below [`with_hasher`] when optimised.
-const OPERATION_STACK_KIB: usize = 3;
-
-pub fn with_hasher(k: usize, operation: &mut dyn FnMut(&mut dyn Hasher)) {
-    let mut row = [NttPoly::ZERO; MAX_RANK];
-    let mut hasher =
-        OnDemand { rho: [0; 32], order: MatrixOrder::Plain, row: &mut row[..k], long_hash: None };
-    operation(&mut hasher);
-    wipe_stack::<OPERATION_STACK_KIB>();
-}
-
-struct OnDemand<'a> {
+/// Computes each result when it is asked for.
+pub struct OnDemand<'a> {
     rho: [u8; 32],
     order: MatrixOrder,
     row: &'a mut [NttPoly],
     long_hash: Option<Sponge>,
+}
+
+impl<'a> OnDemand<'a> {
+    /// `row` has room for k entries.
+    pub fn new(row: &'a mut [NttPoly]) -> Self {
+        Self { rho: [0; 32], order: MatrixOrder::Plain, row, long_hash: None }
+    }
 }
 
 impl Hasher for OnDemand<'_> {
@@ -120,6 +115,7 @@ impl Sponge {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::backend::Plain;
 
     /// Blocks whose candidates are all 4095 but for the first two, which count upwards.
     struct Sparse(u8);

@@ -5,14 +5,15 @@ mod hasher;
 mod multiply;
 mod ntt;
 mod sample;
+mod workspace;
 
 pub(super) use self::encode::{compress, decode, decompress, difference, encode};
-pub(super) use self::hasher::with_hasher;
 pub(super) use self::multiply::{inner_product, prepare_multiplicand};
 pub(super) use self::ntt::{inverse_ntt, ntt};
 pub use self::sample::accept_candidates;
 pub(super) use self::sample::add_noise;
-use super::{Add, Encode, Hashing, Kernels, Multiply, Ntt, Sample};
+pub(super) use self::workspace::with_workspace;
+use super::{Add, Encode, Kernels, Lend, Multiply, Ntt, Sample};
 
 /// The backend that overrides no kernel.
 pub struct Portable;
@@ -23,7 +24,7 @@ impl Kernels for Portable {
     }
 }
 
-impl Hashing for Portable {}
+impl Lend for Portable {}
 impl Sample for Portable {}
 impl Ntt for Portable {}
 impl Add for Portable {}

@@ -1,61 +1,79 @@
 //! H or J of a key or ciphertext, a block at a time as lanes and input allow.
 
-use kyber_core::backend::{HashFunction, MAX_LONG_INPUT, Plain, Wiped};
+use core::mem::MaybeUninit;
 
-use crate::keccak::{Padding, State};
+use kyber_core::backend::{MAX_LONG_INPUT, Plain, Wiped};
 
-/// The rate of both H and J.
-const RATE: usize = Padding::of(HashFunction::H).rate;
-const MAX_BLOCKS: usize = MAX_LONG_INPUT / RATE + 1;
+use crate::keccak::{Block, Padding, Permute, State};
+
+const RATE: usize = size_of::<Block>();
 
 pub struct LongHash {
     state: Wiped<State>,
-    /// The padded message. It is left out until needed, which saves zeroing and wiping it.
-    blocks: Option<Wiped<[[u8; RATE]; MAX_BLOCKS]>>,
-    /// The bytes of the message, and how many of them have been given.
-    len: usize,
+    delimiter: u8,
+    /// The first `queued` bytes are those of the message, which will have `len`.
+    message: [MaybeUninit<u8>; MAX_LONG_INPUT],
     queued: usize,
-    /// The blocks that have been absorbed. The last is the first that the message does not fill.
+    len: usize,
+    /// The bytes absorbed. It passes `len` with the block that has the padding.
     absorbed: usize,
 }
 
 impl LongHash {
-    pub const IDLE: Self =
-        Self { state: Wiped::ZERO, blocks: None, len: 0, queued: 0, absorbed: 1 };
+    /// A hash that is finished, so that it asks for no lane.
+    #[inline(always)]
+    pub fn idle() -> Self {
+        let message = [MaybeUninit::uninit(); MAX_LONG_INPUT];
+        Self { state: Wiped::ZERO, delimiter: 0, message, queued: 0, len: 0, absorbed: RATE }
+    }
 
     #[inline]
     pub fn start(&mut self, padding: Padding, len: usize) {
         assert!(padding.rate == RATE && len <= MAX_LONG_INPUT);
         *self.state = State::ZERO;
-        let blocks = self.blocks.insert(Wiped::ZERO);
-        blocks.as_flattened_mut()[len] = padding.delimiter;
-        (self.len, self.queued, self.absorbed) = (len, 0, 0);
+        (self.delimiter, self.queued, self.len, self.absorbed) = (padding.delimiter, 0, len, 0);
     }
 
     #[inline]
     pub fn enqueue(&mut self, bytes: &[u8]) {
-        let blocks = self.blocks.as_mut().expect("a long hash was started");
-        let message = &mut blocks.as_flattened_mut()[..self.len];
-        message[self.queued..][..bytes.len()].copy_from_slice(bytes);
+        self.message[self.queued..self.len][..bytes.len()].write_copy_of_slice(bytes);
         self.queued += bytes.len();
     }
 
     /// Adds the next block to the state, if it is all there. The caller then owes a permutation.
     #[inline(always)]
     pub fn absorb_block(&mut self) -> bool {
-        let end = (self.absorbed + 1) * RATE;
-        let Some(blocks) = &self.blocks else { return false };
-        if self.is_finished() || self.queued < end.min(self.len) {
+        if self.is_finished() {
             return false;
         }
-        for (byte, input) in self.state.0.iter_mut().zip(&blocks[self.absorbed]) {
-            *byte ^= input;
+        // SAFETY: `enqueue` has written the first `queued` bytes.
+        let pending = unsafe { self.message[self.absorbed..self.queued].assume_init_ref() };
+        if let Some(block) = pending.first_chunk::<RATE>() {
+            self.state.xor(block);
+        } else if self.awaits_input() {
+            return false;
+        } else {
+            let mut block = Wiped::<[u8; RATE]>::ZERO;
+            block[..pending.len()].copy_from_slice(pending);
+            block[pending.len()] = self.delimiter;
+            block[RATE - 1] |= 0x80;
+            self.state.xor(&block);
         }
-        if end > self.len {
-            self.state.0[RATE - 1] ^= 0x80;
-        }
-        self.absorbed += 1;
+        self.absorbed += RATE;
         true
+    }
+
+    /// Absorbs all the whole blocks that are there, without a lane. The state stays in registers.
+    #[inline(always)]
+    pub fn absorb_alone<const WAYS: usize>(&mut self, cpu: impl Permute<WAYS>) {
+        let pending = self.message.get(self.absorbed..self.queued).unwrap_or_default();
+        // SAFETY: `enqueue` has written the first `queued` bytes.
+        let blocks = unsafe { pending.assume_init_ref() }.as_chunks().0;
+        if let Some((first, rest)) = blocks.split_first() {
+            self.state.xor(first);
+            cpu.permute_one(&mut self.state, rest);
+            self.absorbed += RATE * blocks.len();
+        }
     }
 
     #[inline]
@@ -65,11 +83,19 @@ impl LongHash {
 
     #[inline]
     pub fn is_finished(&self) -> bool {
-        self.absorbed * RATE > self.len
+        self.absorbed > self.len
     }
 
     #[inline]
     pub fn state(&mut self) -> &mut State {
         &mut self.state
+    }
+}
+
+impl Drop for LongHash {
+    /// Only the first 32 bytes of a long hash may be secret.
+    #[inline]
+    fn drop(&mut self) {
+        zeroize::optimization_barrier(self.message[..32].write_copy_of_slice(&[0; 32]));
     }
 }

@@ -19,9 +19,7 @@ mod long_hash;
 mod matrix;
 mod short_hashes;
 
-use core::mem::MaybeUninit;
-
-use kyber_core::backend::{HashFunction, Hasher, MatrixOrder, Noise, NttPoly, Plain, Wiped};
+use kyber_core::backend::{HashFunction, Hasher, MatrixOrder, Noise, NttPoly, Wiped};
 
 use self::long_hash::LongHash;
 use self::matrix::Matrix;
@@ -30,57 +28,13 @@ use super::Cpu;
 use crate::keccak::{Padding, State};
 use crate::lanes::kernel;
 
-pub fn with_hasher<C: Cpu<WAYS>, const WAYS: usize>(
+pub struct Scheduler<'a, C, const WAYS: usize> {
     cpu: C,
-    k: usize,
-    operation: &mut dyn FnMut(&mut dyn Hasher),
-) {
-    match k {
-        0 => with_entries::<C, WAYS, 0>(cpu, k, operation),
-        2 => with_entries::<C, WAYS, 4>(cpu, k, operation),
-        3 => with_entries::<C, WAYS, 9>(cpu, k, operation),
-        4 => with_entries::<C, WAYS, 16>(cpu, k, operation),
-        _ => unreachable!("no parameter set has k = {k}"),
-    }
-}
-
-/// Not inlined, so that each rank takes only the stack that it needs.
-#[inline(never)]
-fn with_entries<C: Cpu<WAYS>, const WAYS: usize, const ENTRIES: usize>(
-    cpu: C,
-    k: usize,
-    operation: &mut dyn FnMut(&mut dyn Hasher),
-) {
-    let mut entries = [const { MaybeUninit::uninit() }; ENTRIES];
-    let mut states = Wiped::<[State; WAYS]>::ZERO;
-    let mut long_hash = LongHash::IDLE;
-    operation(&mut Scheduler {
-        cpu,
-        states: &mut states,
-        jobs: [Job::None; WAYS],
-        matrix: Matrix::new(k, kernel!(cpu, zeroed(&mut entries))),
-        long_hash: &mut long_hash,
-    });
-    cpu.wipe_stack();
-}
-
-/// One polynomial at a time, which stays vector stores where all at once would be a slower `memset`.
-#[inline(always)]
-fn zeroed(entries: &mut [MaybeUninit<NttPoly>]) -> &mut [NttPoly] {
-    for entry in &mut *entries {
-        zeroize::optimization_barrier(entry.write(NttPoly::ZERO));
-    }
-    // SAFETY: every entry has just been written.
-    unsafe { entries.assume_init_mut() }
-}
-
-struct Scheduler<'a, C, const WAYS: usize> {
-    cpu: C,
-    states: &'a mut [State; WAYS],
+    states: Wiped<[State; WAYS]>,
     jobs: [Job; WAYS],
     matrix: Matrix<'a>,
     /// Has a state of its own, so that it needs no lane while it waits for input.
-    long_hash: &'a mut LongHash,
+    long_hash: LongHash,
 }
 
 /// What the state of a lane is for.
@@ -99,7 +53,19 @@ enum Job {
     },
 }
 
-impl<C: Cpu<WAYS>, const WAYS: usize> Scheduler<'_, C, WAYS> {
+impl<'a, C: Cpu<WAYS>, const WAYS: usize> Scheduler<'a, C, WAYS> {
+    /// `entries` has room for the matrix of rank `k`, if one will be announced.
+    #[inline(always)]
+    pub fn new(cpu: C, k: usize, entries: &'a mut [NttPoly]) -> Self {
+        Self {
+            cpu,
+            states: Wiped::ZERO,
+            jobs: [Job::None; WAYS],
+            matrix: Matrix::new(k, entries),
+            long_hash: LongHash::idle(),
+        }
+    }
+
     /// Advances every lane by one permutation. There must be work to do.
     #[inline(always)]
     fn step(&mut self, shorts: &mut impl ShortHashes, shorts_first: bool) {
@@ -128,7 +94,7 @@ impl<C: Cpu<WAYS>, const WAYS: usize> Scheduler<'_, C, WAYS> {
         }
         match busy_lanes {
             0 => panic!("a result was asked for before its input was given"),
-            1 => self.cpu.permute_one(states[busy_lane]),
+            1 => self.cpu.permute_one(states[busy_lane], &[]),
             _ => self.cpu.permute_all(states),
         }
 
@@ -172,6 +138,9 @@ impl<C: Cpu<WAYS>, const WAYS: usize> Hasher for Scheduler<'_, C, WAYS> {
 
     fn finish_long_hash(&mut self, digest: &mut [u8; 32]) {
         while !self.long_hash.is_finished() {
+            if self.jobs == [Job::None; WAYS] && !self.matrix.has_waiting_entry() {
+                self.long_hash.absorb_alone(self.cpu);
+            }
             self.step_announced();
         }
         digest.copy_from_slice(&self.long_hash.state().0[..32]);

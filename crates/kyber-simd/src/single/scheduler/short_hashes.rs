@@ -92,7 +92,11 @@ impl ShortHashes for Prf<'_> {
     fn squeeze(&mut self, state: &State, index: usize, written: &mut usize) -> bool {
         let rest = &mut self.noise[index].bytes_mut()[*written..];
         let len = rest.len().min(Self::PADDING.rate);
-        rest[..len].copy_from_slice(&state.0[..len]);
+        match len {
+            // The usual length is worth a copy without a call.
+            128 => rest[..128].copy_from_slice(&state.0[..128]),
+            _ => rest[..len].copy_from_slice(&state.0[..len]),
+        }
         *written += len;
         let done = len == rest.len();
         self.finished += usize::from(done);
