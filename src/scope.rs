@@ -1,6 +1,7 @@
 //! Which backends the tests cover, and how densely.
 //!
-//! An emulator may have no environment, so both variables are read when the tests are *built*.
+//! An emulator may have no environment, so both variables are read when the tests are *built*. So that
+//! one build can serve several CPUs, an argument `--skip NAME=value` overrides either; it skips no test.
 //!
 //! | variable | effect |
 //! |---|---|
@@ -11,18 +12,26 @@
 //! hashes, which `--skip hundred_times` does. Where the system gives no randomness, as in Bochs, add
 //! `--skip the_operating_system`.
 
+use std::sync::LazyLock;
+
 use kyber_simd::Backend;
 
 /// The name of the backend that the library must select, if one was given.
-pub const EXPECTED_BACKEND: Option<&str> = option_env!("KYBER_TEST_BACKEND");
+pub static EXPECTED_BACKEND: LazyLock<Option<String>> =
+    LazyLock::new(|| setting("KYBER_TEST_BACKEND=", option_env!("KYBER_TEST_BACKEND")));
 
-const THINNING: usize = match option_env!("KYBER_TEST_THINNING") {
-    None => 1,
-    Some(text) => match usize::from_str_radix(text, 10) {
-        Ok(n) if n > 0 => n,
+static THINNING: LazyLock<usize> = LazyLock::new(|| {
+    match setting("KYBER_TEST_THINNING=", option_env!("KYBER_TEST_THINNING")).map(|n| n.parse()) {
+        None => 1,
+        Some(Ok(n)) if n > 0 => n,
         _ => panic!("KYBER_TEST_THINNING must be a positive integer"),
-    },
-};
+    }
+});
+
+fn setting(prefix: &str, when_built: Option<&str>) -> Option<String> {
+    let argument = std::env::args().find_map(|text| text.strip_prefix(prefix).map(String::from));
+    argument.or(when_built.map(String::from))
+}
 
 /// The backends to test: at least one.
 ///
@@ -31,7 +40,7 @@ const THINNING: usize = match option_env!("KYBER_TEST_THINNING") {
 /// If the library selects another backend than the expected one.
 pub fn backends() -> Vec<Backend> {
     let mut backends: Vec<Backend> = kyber_simd::backends().collect();
-    if let Some(expected) = EXPECTED_BACKEND {
+    if let Some(expected) = &*EXPECTED_BACKEND {
         assert_eq!(
             backends[0].name(),
             expected,
@@ -44,7 +53,7 @@ pub fn backends() -> Vec<Backend> {
 
 /// How many random cases to run, where a native run has `full`.
 pub fn cases(full: usize) -> usize {
-    full.div_ceil(THINNING)
+    full.div_ceil(*THINNING)
 }
 
 /// All of `items` in a native run, and otherwise a sample that has the first and the last.
@@ -52,5 +61,5 @@ pub fn sweep<T>(items: impl IntoIterator<Item = T>) -> impl Iterator<Item = T> {
     let mut items = items.into_iter().peekable();
     std::iter::from_fn(move || Some((items.next()?, items.peek().is_none())))
         .enumerate()
-        .filter_map(|(i, (item, is_last))| (is_last || i.is_multiple_of(THINNING)).then_some(item))
+        .filter_map(|(i, (item, is_last))| (is_last || i.is_multiple_of(*THINNING)).then_some(item))
 }

@@ -16,5 +16,8 @@ fn backends_are_distinct_and_end_in_the_portable_one() {
 #[test]
 fn the_expected_backend_is_selected() {
     let first = kyber_simd::backends().next().unwrap().name();
-    assert_eq!(kyber_simd::kem::<MlKem768>().backend().name(), EXPECTED_BACKEND.unwrap_or(first));
+    assert_eq!(
+        kyber_simd::kem::<MlKem768>().backend().name(),
+        EXPECTED_BACKEND.as_deref().unwrap_or(first)
+    );
 }

@@ -1,0 +1,71 @@
+//! What is measured. Only the matrix's cost depends on the inputs, which are fixed.
+
+use std::hint::black_box;
+
+use kyber_core::backend::{
+    ENCODED_POLY_LEN, HashFunction, Hasher, MatrixOrder, MatrixUse, Multiplicand, Noise, NttPoly,
+    Plain, Poly, kernels_of,
+};
+use kyber_simd::{Backend, Kem, MlKem768, Seed};
+
+use crate::meter::Meter;
+
+/// The rank of ML-KEM-768.
+const K: usize = 3;
+
+pub fn operations(meter: &Meter, backend: Backend) {
+    let kem = Kem::<MlKem768>::with_backend(backend);
+    let seed = Seed::from_bytes(&[1; 64]).expect("a seed has 64 bytes");
+    let dk = kem.key_from_seed(&seed);
+    let encapsulate = || kem.encapsulate_deterministic(dk.encapsulation_key(), &[2; 32]);
+    let (c, secret) = encapsulate();
+
+    meter.measure("keygen", || _ = black_box(&kem.key_from_seed(&seed)));
+    meter.measure("encaps", || _ = black_box(&encapsulate()));
+    meter.measure("decaps", || assert_eq!(kem.decapsulate(&dk, &c), secret));
+}
+
+pub fn kernels(meter: &Meter, backend: Backend) {
+    let kernels = black_box(kernels_of(backend));
+    let (f, f_hat, g_hat) = (Poly::ZERO, [NttPoly::ZERO; K], [Multiplicand::ZERO; K]);
+    let (mut h, mut h_hat, mut multiplicand) = (Poly::ZERO, NttPoly::ZERO, Multiplicand::ZERO);
+    let (mut bytes, mut noise) = ([0; ENCODED_POLY_LEN], Noise::ZERO);
+    noise.eta = 2;
+
+    meter.measure("ntt", || kernels.ntt(&f, &mut h_hat));
+    meter.measure("inverse_ntt", || kernels.inverse_ntt(&f_hat[0], &mut h));
+    meter.measure("prepare_multiplicand", || {
+        kernels.prepare_multiplicand(&f_hat[0], &mut multiplicand);
+    });
+    meter.measure("inner_product", || kernels.inner_product(&f_hat, &g_hat, &mut h_hat));
+    meter.measure("noise_ntt", || kernels.noise_ntt(&noise, &mut h_hat));
+    meter.measure("add_noise", || kernels.add_noise(&noise, &mut h));
+    meter.measure("add", || kernels.add(&mut h.0, &f.0));
+    meter.measure("encode", || kernels.encode(&f_hat[0], &mut bytes));
+    meter.measure("decode", || kernels.decode(&bytes, &mut h_hat));
+    for d in [1, 4, 10] {
+        let bytes = &mut bytes[..32 * d];
+        meter.measure(&format!("compress/{d}"), || kernels.compress(d, &f, bytes));
+        meter.measure(&format!("decompress/{d}"), || kernels.decompress(d, bytes, &mut h));
+    }
+}
+
+/// Each job includes setting the workspace up and wiping it, which `workspace` shows alone.
+pub fn hashing(meter: &Meter, backend: Backend) {
+    let job = |name: &str, work: &mut dyn FnMut(&mut dyn Hasher)| {
+        meter.measure(name, || {
+            kernels_of(backend)
+                .with_workspace(K, MatrixUse::Sampled, &mut |workspace| work(workspace.hasher));
+        });
+    };
+    let (seed, mut noise) = ([1; 32], [Noise::ZERO; 2 * K + 1]);
+    noise.iter_mut().for_each(|noise| noise.eta = 2);
+
+    job("workspace", &mut |_| {});
+    job("G", &mut |hasher| hasher.short_hash(HashFunction::G, &seed, &seed, &mut [0; 64]));
+    job("prf", &mut |hasher| hasher.prf(&seed, &mut noise));
+    job("matrix", &mut |hasher| {
+        hasher.start_matrix(&seed, MatrixOrder::Transposed);
+        (0..K).for_each(|i| _ = black_box(hasher.matrix_row(i)));
+    });
+}

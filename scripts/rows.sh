@@ -1,0 +1,90 @@
+# shellcheck shell=bash
+# What scripts/backends and scripts/costs share: building for another CPU, running on it, and
+# choosing rows. A row NAME is a function row_NAME, with _ for each -.
+
+cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
+
+# Sets `target`, `runner` and `rustflags` for a platform, or leaves the row out.
+platform() {
+  rustflags=
+  case $1 in
+    aarch64) on_qemu aarch64-unknown-linux-gnu aarch64 aarch64-linux-gnu ;;
+    armv7) on_qemu armv7-unknown-linux-gnueabihf arm arm-linux-gnueabihf ;;
+    s390x) on_qemu s390x-unknown-linux-gnu s390x s390x-linux-gnu ;;
+    x86-64) on_x86_64 qemu-x86_64 ;;
+    avx512)
+      [[ -n ${KYBER_AVX512_RUNNER:-} ]] || leave_out "set KYBER_AVX512_RUNNER"
+      on_x86_64 "$KYBER_AVX512_RUNNER"
+      ;;
+    wasm) target=wasm32-wasip1 runner="node --no-warnings $PWD/scripts/wasi-run.mjs" ;;
+    wasm-simd128) platform wasm && rustflags=-Ctarget-feature=+simd128 ;;
+    cortex-m4)
+      target=thumbv7em-none-eabihf
+      runner="qemu-system-arm -M mps2-an386 -display none -semihosting -kernel"
+      ;;
+    *) echo "no platform '$1'" >&2 && exit 2 ;;
+  esac
+  [[ -d $(rustc --print target-libdir --target "$target") ]] || leave_out "rustup target add $target"
+  need "${runner%% *}"
+}
+
+# The linker and the libraries are where Debian puts them, unless Cargo's variables say otherwise.
+on_qemu() {
+  target=$1
+  local prefix linker_variable runner_variable
+  prefix=CARGO_TARGET_$(tr a-z- A-Z_ <<<"$target")
+  linker_variable=${prefix}_LINKER runner_variable=${prefix}_RUNNER
+  export "$linker_variable=${!linker_variable:-$3-gcc}"
+  need "${!linker_variable}"
+  runner=${!runner_variable:-qemu-$2 -L /usr/$3}
+}
+
+# Static, since Bochs has no operating system. QEMU runs the same build.
+on_x86_64() {
+  target=x86_64-unknown-linux-gnu runner=$1 rustflags=-Ctarget-feature=+crt-static
+  [[ $(rustc --print host-tuple) == "$target" ]] || leave_out "it needs an x86-64 Linux host"
+}
+
+# cross SUBCOMMAND ARGUMENT…: Cargo, in release mode, for the platform.
+cross() {
+  # Cargo keeps builds with different flags apart, and shares the host's build scripts among them.
+  env "CARGO_TARGET_$(tr a-z- A-Z_ <<<"$target")_RUNNER=$runner" \
+    RUSTFLAGS="--cfg emulated $rustflags" \
+    cargo "$1" --quiet --release --target "$target" \
+    --target-dir target/cross "${@:2}"
+}
+
+need() {
+  command -v "$1" >/dev/null || leave_out "install $1"
+}
+
+# Ends the row, which runs in a subshell.
+leave_out() {
+  echo "LEFT OUT: $row: $1" >>"$omissions"
+  exit 0
+}
+
+# run_rows ALL_ROWS [--strict] [ROW…]
+run_rows() {
+  local all=$1 strict=false names
+  shift
+  [[ ${1:-} != --strict ]] || { strict=true && shift; }
+  read -ra names <<<"${*:-$all}"
+  for row in "${names[@]}"; do
+    [[ " $all " == *" $row "* ]] || { echo "no row '$row'; there are: $all" >&2 && exit 2; }
+  done
+
+  scratch=$(mktemp -d)
+  trap 'rm -rf "$scratch"' EXIT
+  omissions=$scratch/omissions
+  for row in "${names[@]}"; do
+    echo "-- $row (at $SECONDS s)"
+    ("row_${row//-/_}")
+  done
+  if [[ -e $omissions ]]; then
+    cat "$omissions"
+    # Whoever names a row wants it run.
+    if $strict || (($#)); then exit 1; fi
+  fi
+  echo "-- passed in $SECONDS s"
+}
