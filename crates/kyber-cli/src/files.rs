@@ -9,7 +9,7 @@ use std::os::windows::io::AsHandle;
 #[cfg(unix)]
 use std::os::{
     fd::AsFd,
-    unix::fs::{FileTypeExt, MetadataExt, PermissionsExt},
+    unix::fs::{FileTypeExt, MetadataExt, OpenOptionsExt, PermissionsExt},
 };
 
 use crate::read::Problem;
@@ -133,14 +133,19 @@ pub fn is_disk(_: &Metadata) -> bool {
     false
 }
 
-/// The permissions with which to create a file, before the umask.
 #[cfg(unix)]
-pub fn permissions(is_secret: bool) -> Option<fs::Permissions> {
-    Some(fs::Permissions::from_mode(if is_secret { 0o600 } else { 0o666 }))
+pub fn create_new(path: &Path, is_secret: bool) -> io::Result<File> {
+    let mode = if is_secret { 0o600 } else { 0o666 };
+    let file = File::options().write(true).create_new(true).mode(mode).open(path)?;
+    if is_secret {
+        // This undoes a umask that takes the owner's rights. FAT has no modes, and may refuse.
+        let _ = file.set_permissions(fs::Permissions::from_mode(mode));
+    }
+    Ok(file)
 }
 
 /// On Windows a file inherits its folder's access list.
 #[cfg(not(unix))]
-pub fn permissions(_: bool) -> Option<fs::Permissions> {
-    None
+pub fn create_new(path: &Path, _is_secret: bool) -> io::Result<File> {
+    File::create_new(path)
 }

@@ -66,6 +66,12 @@ pub fn source(path: &Path) -> Result<Source> {
 }
 
 pub fn name(path: &Path) -> String {
+    // Other programs take a seed in hex as an argument. A message must not repeat it.
+    let argument = path.as_os_str().as_encoded_bytes();
+    let is_hex = |byte: &u8| byte.is_ascii_hexdigit() || b"x:".contains(byte);
+    if argument.len() >= 128 && argument.iter().all(is_hex) && !path.exists() {
+        return "the argument in hex (keys and seeds are read only from files)".to_owned();
+    }
     files::name(path, "standard input")
 }
 

@@ -48,6 +48,9 @@ pub fn run<T: Send>(job: Job<'_, T>, threads: usize, mut outputs: Outputs) -> Re
     let mut feed = Feed { next: job.next, chunk_len, first: None, index: 0, ended: false };
     feed.first = feed.take();
     let threads = if feed.ended { 1 } else { threads };
+    if !feed.ended {
+        keep_freed_memory();
+    }
 
     let progress = Progress::new(job.estimate, outputs.has_terminal());
     let drain =
@@ -75,6 +78,12 @@ pub fn run<T: Send>(job: Job<'_, T>, threads: usize, mut outputs: Outputs) -> Re
     let committed = outputs.commit();
     drop(progress);
     committed
+}
+
+/// glibc would return each chunk's buffers to the kernel, and take page faults for the next. It keeps
+/// twice as much free memory as the largest block that has been freed.
+fn keep_freed_memory() {
+    drop(std::hint::black_box(Vec::<u8>::with_capacity(2 << 20)));
 }
 
 struct Chunk<T> {

@@ -19,19 +19,10 @@ pub struct Staged {
 
 impl Staged {
     pub fn create(path: &Path, replaces: bool, is_secret: bool) -> Result<Self> {
-        let mut builder = temporary_names();
-        if let Some(permissions) = files::permissions(is_secret) {
-            builder.permissions(permissions);
-        }
         let mut to_remove = interrupt::files_to_remove();
-        // The error's own text would name the temporary file.
-        let temporary = builder.tempfile_in(directory_of(path));
-        let (file, temporary) = temporary.map_err(|e| io::Error::from(e.kind()))?.into_parts();
+        let create = |temporary: &Path| files::create_new(temporary, is_secret);
+        let (file, temporary) = temporary_names().make_in(directory_of(path), create)?.into_parts();
         to_remove.push(temporary.to_path_buf());
-        if is_secret && let Some(permissions) = files::permissions(is_secret) {
-            // This undoes a umask that takes the owner's rights. FAT has no modes, and may refuse.
-            let _ = file.set_permissions(permissions);
-        }
         Ok(Self { file, temporary, path: path.to_owned(), replaces })
     }
 

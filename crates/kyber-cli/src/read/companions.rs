@@ -14,7 +14,7 @@ pub fn keep_leaf(records: &mut Vec<Record>) -> Result<()> {
     let mut leaves = certificates().filter(|record| record.algorithm().is_ok());
     let leaf = leaves.next().unwrap_or(first);
     leaf.algorithm()?;
-    if let Some(other) = leaves.find(|other| other.body != leaf.body) {
+    if let Some(other) = leaves.find(|other| other.bytes().ok() != leaf.bytes().ok()) {
         return Err(other.blame(
             Problem::new("a second certificate has an ML-KEM key, so this is not one chain")
                 .remedy("take each key out with `kyber pubkey CERTIFICATE`, and join the results"),

@@ -7,6 +7,7 @@ use kyber_simd::{
 };
 use pkcs8::PrivateKeyInfoRef;
 
+use super::body::Body;
 use super::record::Form;
 use super::{Kind, Problem, Record, Result, Set, structure};
 
@@ -121,7 +122,7 @@ fn mixed_algorithms(found: Algorithm, first: Algorithm) -> Problem {
 
 fn explain<P: Set>(error: Error, record: &Record) -> Problem {
     let (kind, algorithm) = (record.kind, P::ALGORITHM);
-    let is_unlabelled = matches!(record.form, Form::Raw(_)) && !record.is_armored;
+    let is_unlabelled = matches!(record.form, Form::Raw(_)) && !matches!(record.body, Body::Pem(_));
     match error {
         Error::UnreducedKey if is_unlabelled && kind == Kind::PublicKey => {
             Problem::new(format!("not a valid {algorithm} {kind}: a coefficient is not below 3329"))

@@ -31,7 +31,8 @@ pub fn unlock(
             Ok(der) if PrivateKeyInfoRef::from_der(&der).is_ok() => record.unwrap_to(der),
             Ok(_) | Err(pkcs5::Error::DecryptFailed) => {
                 let problem = Problem::new("wrong passphrase, or the encrypted key is damaged");
-                let remedy = "try again; of a --passphrase-file, only the first line counts";
+                let remedy =
+                    "try again; a --passphrase-file gives its whole first line, spaces too";
                 return Err(record.blame(problem.remedy(remedy)));
             }
             Err(_) => return Err(record.blame(unsupported())),

@@ -1,7 +1,10 @@
 //! Cuts the next record from a file, in the way that its survey calls for.
 
+use std::convert::identity;
+
 use kyber_simd::Algorithm;
 
+use super::body::Body;
 use super::lengths::{Layout, ONE_PRIVATE_KEY};
 use super::stream::Stream;
 use super::survey::Survey;
@@ -39,7 +42,7 @@ impl Framing {
             let key = record.bytes().and_then(|der| structure::certified_key(&der));
             record.unwrap_to(key.map_err(|problem| record.blame(problem))?);
         }
-        if record.body.len() > MAX_KEY {
+        if record.body.stored_len() > MAX_KEY {
             let cause = format!("the key takes over {} KiB, which is the limit", MAX_KEY >> 10);
             let remedy = "no ML-KEM or Kyber key is that large; check that this is the right file";
             return Err(record.blame(Problem::new(cause).remedy(remedy)));
@@ -55,22 +58,22 @@ impl Framing {
         if self.survey.is_pem {
             return Ok(pem::next_block(&mut self.stream.source)?.map(|block| Record {
                 line: Some(block.line),
-                is_armored: true,
-                ..Record::labelled(block.label, block.text)
+                ..Record::labelled(block.label, Body::Pem(block.text))
             }));
         }
         let record = match self.layout {
             None => match self.stream.take_der()? {
                 None => return Ok(None),
-                Some(der) => Record::labelled(structure::label_of(&der)?, der),
+                Some(der) => Record::labelled(structure::label_of(&der)?, Body::Bytes(der)),
             },
             Some(layout) => match self.stream.take(layout.len)? {
                 None => return Ok(None),
-                Some(bytes) if bytes.len() == layout.len => {
-                    Record::raw(layout.kind, layout.algorithm, bytes)
+                Some(body) if body.has_len(layout.len) => {
+                    Record::raw(layout.kind, layout.algorithm, body)
                 }
-                Some(bytes) => {
-                    let problem = layout.wrong_length(bytes.len() as u64, &self.survey, self.want);
+                Some(body) => {
+                    let explain = |len| layout.wrong_length(len as u64, &self.survey, self.want);
+                    let problem = body.decode().map_or_else(identity, |bytes| explain(bytes.len()));
                     return Err(problem.on_line(self.stream.line));
                 }
             },

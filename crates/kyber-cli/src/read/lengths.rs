@@ -83,14 +83,24 @@ impl Layout {
     pub fn wrong_length(self, found: u64, survey: &Survey, want: Want) -> Problem {
         let Self { kind, algorithm, len } = self;
         let encoding = survey.encoding();
-        let cause = format!("{found} bytes ({encoding}), but {algorithm} {kind}s have {len}");
-        let is_expected = |fit: &Fit| fit.kind == kind && fit.algorithm == algorithm;
-        match fits(survey) {
-            fits if !fits.is_empty() && !fits.iter().any(is_expected) => {
-                explain(cause, &fits, want)
+        let cause =
+            |found| format!("{found} bytes ({encoding}), but {algorithm} {kind}s have {len}");
+        let mut others = fits(survey);
+        if others.iter().any(|fit| fit.kind == kind && fit.algorithm == algorithm) {
+            others.clear();
+        }
+        match others.first().map(|fit| fit.len) {
+            Some(other) if survey.total == Some(other) || survey.first_line == Some(other) => {
+                explain(cause(other), &others, want).in_record(1)
             }
-            _ if found < len as u64 => Problem::damaged(format!("truncated: {cause}")),
-            _ => Problem::new(cause).remedy("a record must end at the end of a line"),
+            _ if found > len as u64 => {
+                Problem::new(cause(found)).remedy("a record must end at the end of a line")
+            }
+            Some(_) => Problem::new(format!("truncated: {}", cause(found))).remedy(format!(
+                "get a fresh copy, unless each record is {}, which the file's length also fits",
+                describe(&others, want)
+            )),
+            None => Problem::damaged(format!("truncated: {}", cause(found))),
         }
     }
 }
@@ -104,6 +114,7 @@ fn starts_with_key<P: Set>(bytes: &[u8]) -> bool {
 struct Fit {
     kind: Kind,
     algorithm: Algorithm,
+    len: u64,
 }
 
 /// The readings as one record, or else as one record a line, or else as many records.
@@ -120,15 +131,15 @@ fn fits(survey: &Survey) -> Vec<Fit> {
         for &algorithm in Algorithm::ALL {
             let kinds = Lengths::of(algorithm).with_kinds().into_iter();
             let kinds = kinds.filter(|&(kind, len)| test(kind, len));
-            fits.extend(kinds.map(|(kind, _)| Fit { kind, algorithm }));
+            fits.extend(kinds.map(|(kind, len)| Fit { kind, algorithm, len }));
         }
         fits
     };
     tests.into_iter().map(passing).find(|fits| !fits.is_empty()).unwrap_or_default()
 }
 
-/// Such as "a ciphertext of ML-KEM-512 or Kyber512".
-fn describe(fits: &[Fit]) -> String {
+/// Such as "a ciphertext of ML-KEM-512 or Kyber512". If some kinds are wanted, it names only those.
+fn describe(fits: &[Fit], want: Want) -> String {
     let phrase = |kind: Kind| {
         let of_kind = fits.iter().filter(|fit| fit.kind == kind);
         let names: Vec<&str> = of_kind.map(|fit| fit.algorithm.name()).collect();
@@ -138,11 +149,13 @@ fn describe(fits: &[Fit]) -> String {
         }
     };
     let kinds = [Kind::PrivateKey, Kind::PublicKey, Kind::Ciphertext];
-    kinds.into_iter().filter_map(phrase).collect::<Vec<_>>().join(", or ")
+    let any_is_wanted = fits.iter().any(|fit| want.accepts(fit.kind));
+    let kinds = kinds.into_iter().filter(|&kind| want.accepts(kind) || !any_is_wanted);
+    kinds.filter_map(phrase).collect::<Vec<_>>().join(", or ")
 }
 
 fn explain(cause: String, fits: &[Fit], want: Want) -> Problem {
-    let problem = Problem::new(format!("{cause}; the length is that of {}", describe(fits)));
+    let problem = Problem::new(format!("{cause}; the length is that of {}", describe(fits, want)));
     match fits.iter().rfind(|fit| want.accepts(fit.kind)) {
         Some(_) if want == Want::Ciphertexts => {
             problem.remedy("it was made for another parameter set; use the key it was made for")
@@ -156,7 +169,8 @@ fn unnamed_algorithm(survey: &Survey, want: Want) -> Problem {
     let (fits, encoding, noun) = (fits(survey), survey.encoding(), want.noun());
     let cause = format!("a {encoding} {noun} does not name its algorithm");
     if fits.iter().any(|fit| want.accepts(fit.kind)) {
-        let problem = Problem::new(format!("{cause}; by its length it is {}", describe(&fits)));
+        let problem =
+            Problem::new(format!("{cause}; by its length it is {}", describe(&fits, want)));
         return problem.remedy(
             "name the algorithm with -a. Ask whoever made the file: ML-KEM and Kyber look alike, \
              but give different secrets",

@@ -5,11 +5,12 @@
 //! records on one thread, and the second turns them into keys on many.
 //!
 //! 1. `source` buffers the bytes, `utf16` transcodes them, and `survey` decides the encoding.
-//! 2. `pem` and `stream` cut records, with `digits` for hex and base64, and `structure` for DER.
+//! 2. `pem` and `stream` cut out each `body`, with `digits` for hex and base64, and `structure` for DER.
 //! 3. `framing` picks between them. `lengths` says what bytes without a label may be.
 //! 4. `records` applies the rules for a whole file, with `companions` and `encrypted`.
 //! 5. `decoder` checks each key, for the algorithm that `set` selects.
 
+mod body;
 mod companions;
 mod decoder;
 mod digits;

@@ -116,13 +116,6 @@ pub fn next_block(source: &mut Source) -> Result<Option<Block>> {
     Ok(Some(Block { label, line, text }))
 }
 
-pub fn decode(text: &[u8]) -> Result<Vec<u8>> {
-    let mut digits = Vec::new();
-    Alphabet::Base64.gather(text, &mut digits);
-    let bytes = Alphabet::Base64.decode(&digits);
-    bytes.ok_or_else(|| Problem::damaged("the PEM block is not valid base64"))
-}
-
 /// Consumes `opening`, a label and five hyphens, and returns the label.
 fn take_boundary(source: &mut Source, opening: &[u8]) -> Result<Option<String>> {
     let text = source.peek(opening.len() + MAX_LABEL + DASHES.len())?;
@@ -163,8 +156,9 @@ fn check_prose(prose: &[u8], first_line: u64, ends_file: bool) -> Result<()> {
 fn is_broken_boundary(line: &[u8]) -> bool {
     let has = |word: &str| memmem::find(line, word.as_bytes()).is_some();
     // Word processors turn hyphens into dashes.
-    let has_dash = has("-") || has("\u{2013}") || has("\u{2014}");
-    has_dash && (has("BEGIN ") || has("END ")) && (has(" KEY") || has(" CERTIFICATE"))
+    let follows_dash =
+        |word: &str| ["-", "\u{2013}", "\u{2014}"].iter().any(|dash| has(&[dash, word].concat()));
+    (has(" KEY") || has(" CERTIFICATE")) && (follows_dash("BEGIN ") || follows_dash("END "))
 }
 
 /// Binary data, or a public key in hex. Escape sequences are what a terminal's log has.

@@ -5,7 +5,8 @@ use std::fmt;
 
 use kyber_simd::Algorithm;
 
-use super::{Label, Problem, Result, pem, structure};
+use super::body::Body;
+use super::{Label, Problem, Result, structure};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -79,10 +80,11 @@ impl Want {
             (Self::PublicKeys | Self::Keys | Self::Anything, _) => {
                 "give a key file, such as `kyber keygen NAME` writes"
             }
-            (Self::PrivateKeys, Kind::Ciphertext) | (Self::Ciphertexts, _) => {
-                "are the arguments swapped? The order is `kyber decaps PRIVATE CIPHERTEXT`, and \
-                 `kyber encaps` writes the ciphertext"
+            (Self::PrivateKeys, Kind::Ciphertext) => {
+                "give the private key; for `kyber decaps PRIVATE CIPHERTEXT`, are the arguments \
+                 swapped?"
             }
+            (Self::Ciphertexts, _) => "give the file that the sender's `kyber encaps` wrote",
             (Self::PrivateKeys, _) => "give the private key, usually NAME.key",
             (Self::KeyHolders, _) => {
                 "give the private key, usually NAME.key; `kyber convert` re-encodes a public key"
@@ -110,25 +112,23 @@ pub struct Record {
     pub is_encrypted: bool,
     pub(super) line: Option<u64>,
     pub(super) form: Form,
-    pub(super) body: Vec<u8>,
-    /// Whether `body` is still PEM's base64, which is left for the worker threads to decode.
-    pub(super) is_armored: bool,
+    pub(super) body: Body,
 }
 
 impl Record {
-    pub(super) fn raw(kind: Kind, algorithm: Algorithm, body: Vec<u8>) -> Self {
+    pub(super) fn raw(kind: Kind, algorithm: Algorithm, body: Body) -> Self {
         let form = Form::Raw(algorithm);
-        Self { number: 0, kind, is_encrypted: false, line: None, form, body, is_armored: false }
+        Self { number: 0, kind, is_encrypted: false, line: None, form, body }
     }
 
-    pub(super) fn labelled(label: Label, body: Vec<u8>) -> Self {
+    pub(super) fn labelled(label: Label, body: Body) -> Self {
         let form = match label {
             Label::KyberPublicKey(set) | Label::KyberPrivateKey(set) => Form::Raw(set),
             Label::EncryptedPrivateKey => Form::Locked,
             _ => Form::Der,
         };
         let (kind, is_encrypted) = (label.kind(), form == Form::Locked);
-        Self { number: 0, kind, is_encrypted, line: None, form, body, is_armored: false }
+        Self { number: 0, kind, is_encrypted, line: None, form, body }
     }
 
     pub fn is_locked(&self) -> bool {
@@ -136,12 +136,12 @@ impl Record {
     }
 
     pub(super) fn bytes(&self) -> Result<Cow<'_, [u8]>> {
-        Ok(if self.is_armored { pem::decode(&self.body)?.into() } else { (&self.body).into() })
+        self.body.decode()
     }
 
     /// Replaces a wrapper with the SPKI or PKCS#8 that was inside.
     pub(super) fn unwrap_to(&mut self, der: Vec<u8>) {
-        (self.form, self.body, self.is_armored) = (Form::Der, der, false);
+        (self.form, self.body) = (Form::Der, Body::Bytes(der));
     }
 
     /// The algorithm that the record names. It must not be locked.

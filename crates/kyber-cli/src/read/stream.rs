@@ -1,5 +1,6 @@
 //! Records that stand one after another without boundaries: raw or DER, in binary, hex or base64.
 
+use super::body::Body;
 use super::digits::{self, Alphabet};
 use super::source::{MAX_RECORD, too_long};
 use super::{Problem, Result, Source, structure};
@@ -23,27 +24,21 @@ impl Stream {
 
     /// The next record, which should have `len` bytes. It has fewer if the file ends first, and
     /// more if its last line goes on.
-    pub fn take(&mut self, len: usize) -> Result<Option<Vec<u8>>> {
-        let bytes = match self.alphabet {
+    pub fn take(&mut self, len: usize) -> Result<Option<Body>> {
+        let body = match self.alphabet {
             None => {
                 let bytes = self.source.peek(len)?.to_vec();
                 self.source.consume(bytes.len());
-                bytes
+                Body::Bytes(bytes)
             }
             Some(alphabet) => {
                 self.gather(alphabet, len)?;
-                if self.digits.is_empty() {
-                    return Ok(None);
-                }
-                let bytes = alphabet.decode(&self.digits).ok_or_else(|| {
-                    let cause = format!("the {} stops in the middle of a byte", alphabet.name());
-                    Problem::damaged(cause).on_line(self.line)
-                })?;
+                let digits = self.digits.clone();
                 self.digits.clear();
-                bytes
+                Body::Digits(alphabet, digits)
             }
         };
-        Ok((!bytes.is_empty()).then_some(bytes))
+        Ok((body.stored_len() > 0).then_some(body))
     }
 
     /// The next record, which gives its own length.
@@ -65,7 +60,8 @@ impl Stream {
         if len > MAX_RECORD {
             return Err(too_long());
         }
-        match self.take(len)?.unwrap_or_default() {
+        let body = self.take(len)?.unwrap_or(Body::Bytes(Vec::new()));
+        match body.decode().map_err(|problem| problem.on_line(self.line))?.into_owned() {
             der if der.len() == len => Ok(Some(der)),
             der if der.len() < len => {
                 let cause = format!("the DER is truncated: {} of {len} bytes", der.len());

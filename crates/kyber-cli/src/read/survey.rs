@@ -59,9 +59,10 @@ impl Survey {
             survey.first_line = survey.first_line.or((len > 0).then_some(len));
             if run.ends_with(b"=") || lines.peek().is_none() {
                 if total == 0 {
-                    // Enough to classify by, and short of any damage in later records.
+                    // Damage in a later record must not hide what the first is.
                     let start = &run[..run.len().min(alphabet.digits_for(structure::SAMPLE))];
-                    survey.sample = alphabet.decode_start(start);
+                    let whole = alphabet.decode(&run);
+                    survey.sample = whole.unwrap_or_else(|| alphabet.decode_start(start));
                 }
                 total += len;
                 run.clear();

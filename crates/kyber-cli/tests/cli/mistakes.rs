@@ -53,7 +53,8 @@ fn a_ciphertext_of_another_parameter_set() {
 fn keys_of_other_algorithms_are_named() {
     let (s, _) = Sandbox::with_exchange();
     let integer = tlv(2, &[&[0x55; 128]]);
-    let files: [(Vec<u8>, &str); 6] = [
+    let files: [(Vec<u8>, &str); 7] = [
+        (base64(&pkcs8(ML_DSA_65, &[1; 4032])).into(), "an ML-DSA-65 key"),
         (pem("PRIVATE KEY", &pkcs8(RSA, &[1; 600])).into(), "an RSA key"),
         (pkcs8(ML_DSA_65, &tlv(0x80, &[&[1; 32]])), "an ML-DSA-65 key"),
         (pkcs8(&[0x2b, 0x65, 0x6e], &tlv(4, &[&[1; 32]])), "an X25519 key"),
@@ -72,6 +73,7 @@ fn files_that_are_not_there_or_hold_nothing() {
     let (s, _) = Sandbox::with_exchange();
     std::fs::create_dir(s.path("folder")).unwrap();
     s.fails("decaps missing a.ct", &["missing", "check the path"]);
+    s.fails(&format!("keygen k --seed {}", hex(&counting_seed())), &["only from files"]);
     s.fails("decaps folder a.ct", &["folder", "directory"]);
     s.fails("decaps a.key -", &["standard input", "empty"]);
     for contents in ["", " \r\n", "\u{feff}"] {

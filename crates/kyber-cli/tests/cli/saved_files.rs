@@ -39,7 +39,9 @@ fn pem_savings(text: &str) -> Vec<Vec<u8>> {
     let lines: Vec<&str> = text.lines().collect();
     let [begin, body @ .., end] = &lines[..] else { panic!() };
     let rewrapped = |width| format!("{begin}\n{}{end}\n", wrap(&body.concat(), width));
-    let mail = format!("Grüße 🔑,\n-----Original Message-----\nkey: {text}\n-- \nBob");
+    let mail = format!(
+        "Grüße 🔑,\n-----Original Message-----\nRE: SEND ML-KEM KEY\nkey: {text}\n-- \nBob"
+    );
     let texts = [rewrapped(76), rewrapped(7), rewrapped(9999), lines.join(" "), mail.clone()];
     let others = [
         utf16(&format!("\u{feff}{mail}"), u16::to_le_bytes),
