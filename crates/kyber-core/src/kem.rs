@@ -4,12 +4,13 @@ use core::{fmt, marker::PhantomData};
 
 use rand_core::TryCryptoRng;
 
-use crate::backend::{MatrixUse, NttPoly, Parameters, Plain, Wiped};
-use crate::parameter_set::{CiphertextBytes, Vector};
+use crate::backend::parts::KeyParts;
+use crate::backend::{EncodedPoly, MatrixUse, NttPoly, Parameters, Plain, Wiped};
+use crate::parameter_set::{CiphertextBytes, Vector, sealed::Array};
 use crate::scheme::{PrivateKey, PublicKey, Scheme};
 use crate::{
-    Backend, Ciphertext, DecapsulationKey, EncapsulationKey, Error, ParameterSet, Seed,
-    SharedSecret,
+    Backend, Ciphertext, DecapsulationKey, EncapsulationKey, Error, ExpandedKey, ParameterSet,
+    Seed, SharedSecret,
 };
 
 /// The algorithm `P` on one [`Backend`]: a small handle that does the work.
@@ -80,12 +81,15 @@ impl<P: ParameterSet> Kem<P> {
     ///
     /// [`Error::Length`], [`Error::InconsistentKey`] or [`Error::UnreducedKey`].
     pub fn key_from_expanded_bytes(&self, bytes: &[u8]) -> Result<DecapsulationKey<P>, Error> {
-        DecapsulationKey::from_expanded_bytes(bytes, |ek, ek_hash| {
-            if Scheme::hash_key(self.backend, ek) != ek_hash {
-                return Err(Error::InconsistentKey);
-            }
-            Parameters::of(P::ALGORITHM).check_encapsulation_key(ek)
-        })
+        Error::check_length(bytes, ExpandedKey::<P>::LEN)?;
+        let (s_hat, rest) = bytes.split_at(size_of::<Vector<P, EncodedPoly>>());
+        let (ek, rest) = rest.split_at(EncapsulationKey::<P>::LEN);
+        let [ek_hash, z] = Array::from_slice(rest.as_chunks().0);
+        if Scheme::hash_key(self.backend, ek) != *ek_hash {
+            return Err(Error::InconsistentKey);
+        }
+        Parameters::of(P::ALGORITHM).check_encapsulation_key(self.backend.kernels, ek)?;
+        Ok(KeyParts { s_hat, ek, ek_hash, d: None, z }.assemble())
     }
 
     /// Makes a fresh secret, and the ciphertext that carries it to the owner of `ek` (FIPS 203,

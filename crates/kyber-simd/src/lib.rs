@@ -35,11 +35,15 @@ mod keccak;
 mod lanes;
 mod single;
 mod unroll;
+#[cfg(feature = "unstable-backend")]
+mod wide;
 
 // Kernel and firmware targets turn SSE2 off, since they may not touch vector registers.
 #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
 mod avx2;
 
+#[cfg(feature = "unstable-backend")]
+pub mod backend;
 #[cfg(feature = "kem-0_3")]
 pub mod kem_0_3;
 

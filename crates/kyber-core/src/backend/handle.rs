@@ -41,6 +41,11 @@ pub const fn with_declassifier(backend: Backend, declassify: fn(&[u8])) -> Backe
     Backend { declassify, ..backend }
 }
 
+/// Marks `bytes`, which are derived from a secret, as public. See [`with_declassifier`].
+pub fn declassify(backend: Backend, bytes: &[u8]) {
+    (backend.declassify)(bytes);
+}
+
 impl PartialEq for Backend {
     fn eq(&self, other: &Self) -> bool {
         self.name() == other.name()

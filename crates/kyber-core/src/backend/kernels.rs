@@ -79,6 +79,11 @@ pub trait Encode {
         portable::decode(bytes, f_hat);
     }
 
+    /// Whether every 12-bit field is below q. The bytes are public.
+    fn is_reduced(&self, bytes: &EncodedPoly) -> bool {
+        portable::is_reduced(bytes)
+    }
+
     /// ByteEncode_d(Compress_d(f)) into 32d bytes, for d = 1, 4, 5, 10 or 11. Input: |c| < 2q.
     fn compress(&self, d: usize, f: &Poly, bytes: &mut [u8]) {
         portable::compress(d, f, bytes);

@@ -22,12 +22,13 @@ pub(crate) mod handle;
 mod hashing;
 mod kernels;
 mod parameters;
+pub mod parts;
 mod poly;
 pub mod portable;
 mod wipe;
 mod workspace;
 
-pub use self::handle::{from_kernels, kernels_of, with_declassifier};
+pub use self::handle::{declassify, from_kernels, kernels_of, with_declassifier};
 pub use self::hashing::{HashFunction, Hasher, MAX_LONG_INPUT, MatrixOrder};
 pub use self::kernels::{Add, Encode, Kernels, Multiply, Ntt, Sample};
 pub use self::parameters::{Family, MAX_RANK, Parameters};

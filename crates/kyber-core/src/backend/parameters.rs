@@ -1,7 +1,6 @@
 //! The parameter sets as data (FIPS 203, section 8), and the check on public keys.
 
-use super::ENCODED_POLY_LEN;
-use super::field::Q;
+use super::{ENCODED_POLY_LEN, Encode};
 use crate::{Algorithm, Error};
 
 /// The largest k of any parameter set.
@@ -73,24 +72,11 @@ impl Parameters {
     /// # Errors
     ///
     /// [`Error::Length`] or [`Error::UnreducedKey`].
-    pub fn check_encapsulation_key(&self, ek: &[u8]) -> Result<(), Error> {
-        // Six bytes hold four coefficients. Adding 2¹² − q to each carries out of the lowest one
-        // that is q or more, and out of none if there is no such.
-        const FIELDS: u64 = 1 | 1 << 12 | 1 << 24 | 1 << 36;
-        const ADDEND: u64 = ((1 << 12) - Q as u64) * FIELDS;
-
+    pub fn check_encapsulation_key(&self, kernels: &dyn Encode, ek: &[u8]) -> Result<(), Error> {
         Error::check_length(ek, self.encapsulation_key_len())?;
-        let mut carries = 0;
-        for start in (0..self.k).map(|i| i * ENCODED_POLY_LEN) {
-            // The last word reads two bytes of whatever follows, which no carry depends on.
-            for bytes in ek[start..][..ENCODED_POLY_LEN + 2].array_windows().step_by(6) {
-                let word = u64::from_le_bytes(*bytes);
-                carries |= word.wrapping_add(ADDEND) ^ word ^ ADDEND;
-            }
-        }
-        match carries & FIELDS << 12 {
-            0 => Ok(()),
-            _ => Err(Error::UnreducedKey),
+        match ek.as_chunks().0.iter().all(|t_hat| kernels.is_reduced(t_hat)) {
+            true => Ok(()),
+            false => Err(Error::UnreducedKey),
         }
     }
 }

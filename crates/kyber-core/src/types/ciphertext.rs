@@ -1,8 +1,8 @@
 use core::fmt;
 use core::hash::{Hash, Hasher};
 
-use crate::backend::{Parameters, Plain};
-use crate::parameter_set::{CiphertextBytes, sealed::Array};
+use crate::backend::{Parameters, Plain, parts};
+use crate::parameter_set::CiphertextBytes;
 use crate::{Error, ParameterSet};
 
 /// What the sender transmits, and the holder of the decapsulation key turns into the shared secret.
@@ -22,7 +22,7 @@ impl<P: ParameterSet> Ciphertext<P> {
     /// [`Error::Length`].
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
         Error::check_length(bytes, Self::LEN)?;
-        Ok(Self(*Array::from_slice(bytes)))
+        Ok(parts::ciphertext(bytes))
     }
 
     /// The ciphertext as it is transmitted.

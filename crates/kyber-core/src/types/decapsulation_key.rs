@@ -3,8 +3,8 @@ use core::fmt;
 use zeroize::ZeroizeOnDrop;
 
 use crate::backend::{EncodedPoly, Wiped};
-use crate::parameter_set::{Vector, sealed::Array};
-use crate::{EncapsulationKey, Error, ExpandedKey, ParameterSet, Seed};
+use crate::parameter_set::Vector;
+use crate::{EncapsulationKey, ExpandedKey, ParameterSet, Seed};
 
 /// A private key, with its public key and, where it is known, its seed.
 ///
@@ -49,27 +49,6 @@ impl<P: ParameterSet> DecapsulationKey<P> {
             target.copy_from_slice(part);
         }
         expanded
-    }
-
-    /// The reverse of [`Self::to_expanded_bytes`], if `check` accepts ek and its stored hash.
-    pub(crate) fn from_expanded_bytes(
-        bytes: &[u8],
-        check: impl FnOnce(&[u8], &[u8]) -> Result<(), Error>,
-    ) -> Result<Self, Error> {
-        Error::check_length(bytes, ExpandedKey::<P>::LEN)?;
-        let (s_hat, rest) = bytes.split_at(size_of::<Vector<P, EncodedPoly>>());
-        let (ek, rest) = rest.split_at(EncapsulationKey::<P>::LEN);
-        let (ek_hash, z) = rest.split_at(32);
-        check(ek, ek_hash)?;
-        let mut seed = Seed::BLANK;
-        seed.0[32..].copy_from_slice(z);
-        Ok(Self {
-            s_hat: Wiped::copy_of(Array::from_slice(s_hat.as_chunks().0)),
-            ek: EncapsulationKey(*Array::from_slice(ek)),
-            ek_hash: *Array::from_slice(ek_hash),
-            seed,
-            has_seed: false,
-        })
     }
 }
 

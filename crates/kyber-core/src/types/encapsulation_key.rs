@@ -1,8 +1,8 @@
 use core::fmt;
 use core::hash::{Hash, Hasher};
 
-use crate::backend::{Parameters, Plain};
-use crate::parameter_set::{EncapsulationKeyBytes, sealed::Array};
+use crate::backend::{Parameters, Plain, parts, portable::Portable};
+use crate::parameter_set::EncapsulationKeyBytes;
 use crate::{Error, ParameterSet};
 
 /// A public key, which has passed the checks of FIPS 203, section 7.2.
@@ -23,8 +23,8 @@ impl<P: ParameterSet> EncapsulationKey<P> {
     ///
     /// [`Error::Length`] or [`Error::UnreducedKey`].
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
-        Parameters::of(P::ALGORITHM).check_encapsulation_key(bytes)?;
-        Ok(Self(*Array::from_slice(bytes)))
+        Parameters::of(P::ALGORITHM).check_encapsulation_key(&Portable, bytes)?;
+        Ok(parts::encapsulation_key(bytes))
     }
 
     /// The key as it is transmitted: the encoded vector t̂, then the matrix seed ρ.

@@ -28,6 +28,20 @@ pub fn decode<L: Lanes>(lanes: L, bytes: &EncodedPoly, f_hat: &mut NttPoly) {
 }
 
 #[inline(always)]
+pub fn is_reduced<L: Lanes>(lanes: L, bytes: &EncodedPoly) -> bool {
+    let fields = Unpacker::<L, 12>::new(lanes);
+    let mut too_large = lanes.splat(0);
+    unroll(
+        const { N / L::WIDTH },
+        #[inline(always)]
+        |i| {
+            too_large = too_large | fields.vector(bytes, i).greater_than(lanes.splat(Q - 1));
+        },
+    );
+    too_large.mask_bits() == 0
+}
+
+#[inline(always)]
 pub fn compress<L: Lanes, const D: usize>(lanes: L, f: &Poly, bytes: &mut [u8]) {
     debug_assert!(is_within(&f.0, 2 * Q));
     let bytes = &mut bytes[..32 * D];

@@ -5,7 +5,7 @@
 mod add;
 mod bits;
 mod encode;
-mod multiply;
+pub(crate) mod multiply;
 mod ntt;
 pub(crate) mod sample;
 mod scheduler;
@@ -118,6 +118,10 @@ impl<L: Lanes, const WAYS: usize> Encode for Vectorized<L, WAYS> {
 
     fn decode(&self, bytes: &EncodedPoly, f_hat: &mut NttPoly) {
         kernel!(self.0, encode::decode(self.0, bytes, f_hat));
+    }
+
+    fn is_reduced(&self, bytes: &EncodedPoly) -> bool {
+        kernel!(self.0, encode::is_reduced(self.0, bytes))
     }
 
     fn compress(&self, d: usize, f: &Poly, bytes: &mut [u8]) {

@@ -13,6 +13,21 @@ pub fn decode(bytes: &EncodedPoly, f_hat: &mut NttPoly) {
     byte_decode::<12>(bytes, &mut f_hat.0, |c, bits| *c = bits as i16);
 }
 
+/// Six bytes hold four fields. Adding 2¹² − q to each carries out of the lowest one that is q or more,
+/// and out of none if there is no such.
+pub fn is_reduced(bytes: &EncodedPoly) -> bool {
+    const FIELDS: u64 = 1 | 1 << 12 | 1 << 24 | 1 << 36;
+    const ADDEND: u64 = ((1 << 12) - Q as u64) * FIELDS;
+    let carries = |word: u64| word.wrapping_add(ADDEND) ^ word ^ ADDEND;
+    let mut all = 0;
+    for group in bytes.as_chunks::<24>().0 {
+        // Whole words are cheaper to load than six bytes, and no carry depends on what lies above.
+        let word = |start: usize| u64::from_le_bytes(core::array::from_fn(|i| group[start + i]));
+        all |= carries(word(0)) | carries(word(6)) | carries(word(12)) | carries(word(16) >> 16);
+    }
+    all & FIELDS << 12 == 0
+}
+
 pub fn compress(d: usize, f: &Poly, bytes: &mut [u8]) {
     fn to_bits<const D: usize>(f: &Poly, bytes: &mut [u8]) {
         byte_encode::<D>(&f.0, bytes, |c| field::compress(D, c));

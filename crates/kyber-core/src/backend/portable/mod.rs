@@ -7,7 +7,7 @@ mod ntt;
 mod sample;
 mod workspace;
 
-pub(super) use self::encode::{compress, decode, decompress, difference, encode};
+pub(super) use self::encode::{compress, decode, decompress, difference, encode, is_reduced};
 pub(super) use self::multiply::{inner_product, prepare_multiplicand};
 pub(super) use self::ntt::{inverse_ntt, ntt};
 pub use self::sample::accept_candidates;

@@ -1,0 +1,253 @@
+//! The interface.
+
+use alloc::vec::Vec;
+use core::borrow::Borrow;
+use core::convert::{Infallible, identity};
+use core::fmt;
+
+use kyber_simd::backend::{Parameters, kernels_of, parts::KeyParts};
+use kyber_simd::rand_core::TryCryptoRng;
+use kyber_simd::{
+    Backend, Ciphertext, DecapsulationKey, EncapsulationKey, Error, Kem, ParameterSet,
+    PreparedDecapsulationKey, PreparedEncapsulationKey, Seed, SharedSecret,
+};
+
+use crate::groups::Scratch;
+use crate::job::{
+    Decapsulate, DecapsulatePrepared, Encapsulate, EncapsulatePrepared, Generate, Job,
+};
+#[cfg(feature = "getrandom")]
+use crate::randomness::System;
+use crate::randomness::{Generator, NoDraws, Source};
+use crate::slot::Slot;
+
+type Sent<P> = (Ciphertext<P>, SharedSecret);
+
+/// Runs the algorithm `P` on many items at once. Make one for each thread, and keep it.
+///
+/// Any number of items works, and the results are in their order. Items are taken [`lanes`](Self::lanes)
+/// at a time; a last few that are faster one by one run that way. A prepared key may come from any backend.
+///
+/// A batch allocates its scratch once, less than 1 MiB, and wipes it at the end of every call, so calls
+/// of a few hundred items are the fastest.
+///
+/// # Randomness
+///
+/// A key takes 64 bytes and an encapsulation 32, in the order of the items and each in one call to the
+/// generator, exactly as with [`Kem`]. A refused item takes none. If the generator fails, the call returns
+/// its error and no results. Methods without `_with_rng` draw from the operating system (feature
+/// `getrandom`), and fail only with [`Error::Randomness`].
+pub struct Batch<P: ParameterSet> {
+    kem: Kem<P>,
+    scratch: Scratch,
+}
+
+impl<P: ParameterSet> Batch<P> {
+    /// A batch on the fastest backend of this CPU.
+    pub fn new() -> Self {
+        Self::with_backend(kyber_simd::kem::<P>().backend())
+    }
+
+    /// A batch on `backend`.
+    pub fn with_backend(backend: Backend) -> Self {
+        Self { kem: Kem::with_backend(backend), scratch: Scratch::new(P::ALGORITHM, backend) }
+    }
+
+    /// The backend that does the work.
+    pub fn backend(&self) -> Backend {
+        self.kem.backend()
+    }
+
+    /// How many operations run at once: 32, 16 or 8, or 1 on a backend that only loops.
+    pub fn lanes(&self) -> usize {
+        self.scratch.lanes()
+    }
+
+    /// Generates `count` key pairs.
+    #[cfg(feature = "getrandom")]
+    pub fn generate(&mut self, count: usize) -> Result<Vec<DecapsulationKey<P>>, Error> {
+        self.run(Generate, System, 0..count, |_, _| {})
+    }
+
+    /// Generates `count` key pairs from `rng`.
+    pub fn generate_with_rng<R: TryCryptoRng + ?Sized>(
+        &mut self,
+        count: usize,
+        rng: &mut R,
+    ) -> Result<Vec<DecapsulationKey<P>>, R::Error> {
+        self.run(Generate, Generator(rng), 0..count, |_, _| {})
+    }
+
+    /// Derives the key pair of each seed.
+    pub fn keys_from_seeds(
+        &mut self,
+        seeds: impl IntoIterator<Item = impl Borrow<Seed<P>>>,
+    ) -> Vec<DecapsulationKey<P>> {
+        let Ok(keys) = self
+            .run(Generate, NoDraws, seeds, |slot, seed| slot.set_seed(seed.borrow().as_bytes()));
+        keys
+    }
+
+    /// Encapsulates once to each key.
+    #[cfg(feature = "getrandom")]
+    pub fn encapsulate(
+        &mut self,
+        keys: impl IntoIterator<Item = impl Borrow<EncapsulationKey<P>>>,
+    ) -> Result<Vec<Sent<P>>, Error> {
+        self.encapsulate_from(System, keys)
+    }
+
+    /// Encapsulates once to each key, with randomness from `rng`.
+    pub fn encapsulate_with_rng<R: TryCryptoRng + ?Sized>(
+        &mut self,
+        keys: impl IntoIterator<Item = impl Borrow<EncapsulationKey<P>>>,
+        rng: &mut R,
+    ) -> Result<Vec<Sent<P>>, R::Error> {
+        self.encapsulate_from(Generator(rng), keys)
+    }
+
+    /// Checks keys as they came off the wire, and encapsulates once to each good one.
+    ///
+    /// A bad key gets the error of [`EncapsulationKey::from_bytes`], and disturbs no other.
+    #[cfg(feature = "getrandom")]
+    pub fn encapsulate_encoded(
+        &mut self,
+        keys: impl IntoIterator<Item = impl AsRef<[u8]>>,
+    ) -> Result<Vec<Result<Sent<P>, Error>>, Error> {
+        self.encapsulate_encoded_from(System, keys)
+    }
+
+    /// Checks keys as they came off the wire, and encapsulates once to each good one, with randomness
+    /// from `rng`. A bad key gets the error of [`EncapsulationKey::from_bytes`].
+    pub fn encapsulate_encoded_with_rng<R: TryCryptoRng + ?Sized>(
+        &mut self,
+        keys: impl IntoIterator<Item = impl AsRef<[u8]>>,
+        rng: &mut R,
+    ) -> Result<Vec<Result<Sent<P>, Error>>, R::Error> {
+        self.encapsulate_encoded_from(Generator(rng), keys)
+    }
+
+    /// Encapsulates `count` times to one key.
+    #[cfg(feature = "getrandom")]
+    pub fn encapsulate_prepared(
+        &mut self,
+        key: &PreparedEncapsulationKey<P>,
+        count: usize,
+    ) -> Result<Vec<Sent<P>>, Error> {
+        self.run(EncapsulatePrepared(key), System, 0..count, |_, _| {})
+    }
+
+    /// Encapsulates `count` times to one key, with randomness from `rng`.
+    pub fn encapsulate_prepared_with_rng<R: TryCryptoRng + ?Sized>(
+        &mut self,
+        key: &PreparedEncapsulationKey<P>,
+        count: usize,
+        rng: &mut R,
+    ) -> Result<Vec<Sent<P>>, R::Error> {
+        self.run(EncapsulatePrepared(key), Generator(rng), 0..count, |_, _| {})
+    }
+
+    /// Decapsulates each ciphertext with its own key. As [`Kem::decapsulate`], it cannot fail.
+    pub fn decapsulate(
+        &mut self,
+        pairs: impl IntoIterator<Item = (impl Borrow<DecapsulationKey<P>>, impl Borrow<Ciphertext<P>>)>,
+    ) -> Vec<SharedSecret> {
+        let Ok(secrets) = self.run(Decapsulate, NoDraws, pairs, |slot, (dk, c)| {
+            slot.set_private_key(KeyParts::of(dk.borrow()));
+            slot.set_ciphertext(c.borrow().as_bytes());
+        });
+        secrets
+    }
+
+    /// Decapsulates each ciphertext with one key.
+    pub fn decapsulate_prepared(
+        &mut self,
+        key: &PreparedDecapsulationKey<P>,
+        ciphertexts: impl IntoIterator<Item = impl Borrow<Ciphertext<P>>>,
+    ) -> Vec<SharedSecret> {
+        let Ok(secrets) = self.run(DecapsulatePrepared(key), NoDraws, ciphertexts, |slot, c| {
+            slot.set_ciphertext(c.borrow().as_bytes());
+        });
+        secrets
+    }
+
+    /// Decapsulates ciphertexts as they came off the wire, with one key.
+    ///
+    /// One of the wrong length gets [`Error::Length`], and disturbs no other.
+    pub fn decapsulate_prepared_encoded(
+        &mut self,
+        key: &PreparedDecapsulationKey<P>,
+        ciphertexts: impl IntoIterator<Item = impl AsRef<[u8]>>,
+    ) -> Vec<Result<SharedSecret, Error>> {
+        let job = DecapsulatePrepared(key);
+        let Ok(secrets) = self.run_checked(job, NoDraws, ciphertexts, |slot, c| {
+            let (c, expected) = (c.as_ref(), Ciphertext::<P>::LEN);
+            if c.len() != expected {
+                return Err(Error::Length { expected, found: c.len() });
+            }
+            slot.set_ciphertext(c);
+            Ok(())
+        });
+        secrets
+    }
+
+    fn encapsulate_from<S: Source>(
+        &mut self,
+        source: S,
+        keys: impl IntoIterator<Item = impl Borrow<EncapsulationKey<P>>>,
+    ) -> Result<Vec<Sent<P>>, S::Error> {
+        self.run(Encapsulate, source, keys, |slot, ek| slot.set_key(ek.borrow().as_bytes()))
+    }
+
+    fn encapsulate_encoded_from<S: Source>(
+        &mut self,
+        source: S,
+        keys: impl IntoIterator<Item = impl AsRef<[u8]>>,
+    ) -> Result<Vec<Result<Sent<P>, Error>>, S::Error> {
+        let kernels = kernels_of(self.backend());
+        self.run_checked(Encapsulate, source, keys, |slot, ek| {
+            let ek = ek.as_ref();
+            Parameters::of(P::ALGORITHM).check_encapsulation_key(kernels, ek)?;
+            slot.set_key(ek);
+            Ok(())
+        })
+    }
+
+    /// For items that cannot be refused.
+    fn run<J: Job<P>, S: Source, I>(
+        &mut self,
+        job: J,
+        mut source: S,
+        items: impl IntoIterator<Item = I>,
+        mut stage: impl FnMut(&mut Slot, I),
+    ) -> Result<Vec<J::Output>, S::Error> {
+        let accept = |slot: &mut Slot, item| {
+            stage(slot, item);
+            Ok::<(), Infallible>(())
+        };
+        self.scratch.run(self.kem, job, &mut source, items, accept, |Ok(output)| output)
+    }
+
+    /// For items that each get a result or an error.
+    fn run_checked<J: Job<P>, S: Source, I>(
+        &mut self,
+        job: J,
+        mut source: S,
+        items: impl IntoIterator<Item = I>,
+        stage: impl FnMut(&mut Slot, I) -> Result<(), Error>,
+    ) -> Result<Vec<Result<J::Output, Error>>, S::Error> {
+        self.scratch.run(self.kem, job, &mut source, items, stage, identity)
+    }
+}
+
+impl<P: ParameterSet> Default for Batch<P> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<P: ParameterSet> fmt::Debug for Batch<P> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Batch<{}>({})", P::ALGORITHM, self.backend())
+    }
+}

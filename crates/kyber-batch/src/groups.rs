@@ -1,0 +1,146 @@
+//! Cuts any number of items into groups of one per lane, and keeps their results in order.
+
+use alloc::boxed::Box;
+use alloc::collections::VecDeque;
+use alloc::vec;
+use alloc::vec::Vec;
+
+use kyber_simd::backend::wipe_stack;
+use kyber_simd::{Algorithm, Backend, Kem, ParameterSet};
+
+use crate::job::Job;
+use crate::pipeline::{self, Pipeline};
+use crate::randomness::Source;
+use crate::slot::Slot;
+
+/// The stack that a group uses when optimised, with vectors of 64 bytes.
+const GROUP_STACK_KIB: usize = 24;
+
+/// All the memory of a batch.
+pub struct Scratch {
+    slots: Box<[Slot]>,
+    /// `None` if the backend has no wide kernels. Then there is one slot, and every item runs alone.
+    pipeline: Option<Box<dyn Pipeline>>,
+}
+
+impl Scratch {
+    pub fn new(algorithm: Algorithm, backend: Backend) -> Self {
+        let pipeline = pipeline::new(algorithm, backend);
+        let lanes = pipeline.as_ref().map_or(1, |pipeline| pipeline.lanes());
+        Self { slots: vec![Slot::EMPTY; lanes].into(), pipeline }
+    }
+
+    pub fn lanes(&self) -> usize {
+        self.slots.len()
+    }
+
+    /// Runs `job` on each item that `stage` accepts into a slot, and gives `wrap` every item's outcome.
+    pub fn run<P: ParameterSet, J: Job<P>, S: Source, I, E, O: Clone>(
+        &mut self,
+        kem: Kem<P>,
+        job: J,
+        source: &mut S,
+        items: impl IntoIterator<Item = I>,
+        stage: impl FnMut(&mut Slot, I) -> Result<(), E>,
+        wrap: impl Fn(Result<J::Output, E>) -> O,
+    ) -> Result<Vec<O>, S::Error> {
+        let has_s_hat = job.work().has_distinct_private_keys();
+        let mut call = Call { scratch: self, has_s_hat, used_slots: 0, ran_wide: false };
+        call.run(kem, job, source, items.into_iter(), stage, wrap)
+    }
+}
+
+/// Wipes what one call has used, however it ends.
+struct Call<'a> {
+    scratch: &'a mut Scratch,
+    has_s_hat: bool,
+    used_slots: usize,
+    ran_wide: bool,
+}
+
+impl Call<'_> {
+    /// Not inlined, so that the results which pass through its frame are in the stack that is wiped.
+    #[inline(never)]
+    fn run<P: ParameterSet, J: Job<P>, S: Source, I, E, O: Clone>(
+        &mut self,
+        kem: Kem<P>,
+        job: J,
+        source: &mut S,
+        items: impl Iterator<Item = I>,
+        mut stage: impl FnMut(&mut Slot, I) -> Result<(), E>,
+        wrap: impl Fn(Result<J::Output, E>) -> O,
+    ) -> Result<Vec<O>, S::Error> {
+        let Scratch { slots, pipeline } = &mut *self.scratch;
+        let mut results = Vec::with_capacity(items.size_hint().0);
+        let mut items = items.enumerate().fuse();
+        // A refused item takes no lane. Its error waits here until the results before it are in.
+        let mut refusals = VecDeque::new();
+        loop {
+            let mut len = 0;
+            while len < slots.len()
+                && let Some((position, item)) = items.next()
+            {
+                self.used_slots = self.used_slots.max(len + 1);
+                match stage(&mut slots[len], item) {
+                    Ok(()) => len += 1,
+                    Err(error) => refusals.push_back((position, error)),
+                }
+            }
+            reserve(&mut results, len + refusals.len());
+            let mut pass_refusals = |results: &mut Vec<O>| {
+                while let Some((_, error)) =
+                    refusals.pop_front_if(|(position, _)| *position == results.len())
+                {
+                    results.push(wrap(Err(error)));
+                }
+            };
+            pass_refusals(&mut results);
+            if len == 0 {
+                return Ok(results);
+            }
+
+            source.draw(&mut slots[..len], J::DRAW)?;
+            let work = job.work();
+            if let Some(pipeline) =
+                pipeline.as_mut().filter(|pipeline| len >= pipeline.break_even(&work))
+            {
+                // The idle lanes of a short group work on what their slots held before, to no effect.
+                self.used_slots = slots.len();
+                if !core::mem::replace(&mut self.ran_wide, true) {
+                    pipeline.share_key(&work);
+                }
+                pipeline.run(&work, slots);
+                for slot in &slots[..len] {
+                    results.extend(core::iter::once_with(|| wrap(Ok(J::collect(slot)))));
+                    pass_refusals(&mut results);
+                }
+            } else {
+                for slot in &slots[..len] {
+                    results.push(wrap(Ok(job.run_alone(kem, slot))));
+                    pass_refusals(&mut results);
+                }
+            }
+        }
+    }
+}
+
+impl Drop for Call<'_> {
+    fn drop(&mut self) {
+        let Scratch { slots, pipeline } = &mut *self.scratch;
+        slots[..self.used_slots].iter_mut().for_each(|slot| slot.wipe(self.has_s_hat));
+        if let Some(pipeline) = pipeline.as_mut().filter(|_| self.ran_wide) {
+            pipeline.wipe();
+            wipe_stack::<GROUP_STACK_KIB>();
+        }
+    }
+}
+
+/// Makes room without `Vec`'s reallocation, which would free a copy of every secret unwiped.
+fn reserve<T: Clone>(results: &mut Vec<T>, additional: usize) {
+    let needed = results.len() + additional;
+    if needed > results.capacity() {
+        let mut larger = Vec::with_capacity(needed.max(2 * results.len()));
+        larger.extend_from_slice(results);
+        *results = larger;
+    }
+}

@@ -1,0 +1,138 @@
+//! The insides of keys, for crates that run the scheme in a layout of their own.
+//!
+//! Nothing here checks a key. Slices must have the lengths of `P`, or these functions panic.
+
+use super::{NttPoly, Wiped};
+use crate::parameter_set::sealed::Array;
+use crate::{
+    Backend, Ciphertext, DecapsulationKey, EncapsulationKey, Kem, ParameterSet,
+    PreparedDecapsulationKey, PreparedEncapsulationKey, Seed, SharedSecret,
+};
+
+/// The parts of a [`DecapsulationKey`].
+#[derive(Clone, Copy)]
+pub struct KeyParts<'a> {
+    /// The encoded secret vector.
+    pub s_hat: &'a [u8],
+    /// The encapsulation key.
+    pub ek: &'a [u8],
+    /// H(ek).
+    pub ek_hash: &'a [u8; 32],
+    /// The half of the seed that the key was derived from, where it is known.
+    pub d: Option<&'a [u8; 32]>,
+    /// The half of the seed that rejection secrets are derived from.
+    pub z: &'a [u8; 32],
+}
+
+impl<'a> KeyParts<'a> {
+    /// Takes `dk` apart.
+    pub fn of<P: ParameterSet>(dk: &'a DecapsulationKey<P>) -> Self {
+        Self {
+            s_hat: dk.s_hat.as_ref().as_flattened(),
+            ek: dk.ek.as_bytes(),
+            ek_hash: &dk.ek_hash,
+            d: dk.seed().map(Seed::d),
+            z: dk.seed.z(),
+        }
+    }
+
+    /// Puts a key together.
+    #[inline(always)]
+    pub fn assemble<P: ParameterSet>(self) -> DecapsulationKey<P> {
+        let mut seed = Seed::BLANK;
+        seed.0[..32].copy_from_slice(self.d.unwrap_or(&[0; 32]));
+        seed.0[32..].copy_from_slice(self.z);
+        DecapsulationKey {
+            s_hat: Wiped::copy_of(Array::from_slice(self.s_hat.as_chunks().0)),
+            ek: encapsulation_key(self.ek),
+            ek_hash: *self.ek_hash,
+            seed,
+            has_seed: self.d.is_some(),
+        }
+    }
+}
+
+/// The parts of a [`PreparedEncapsulationKey`], in the standard's order, with 0 ≤ c < 2¹².
+#[derive(Clone, Copy)]
+pub struct PreparedPublicParts<'a> {
+    /// Âᵀ, row by row.
+    pub a_hat_transposed: &'a [NttPoly],
+    /// t̂.
+    pub t_hat: &'a [NttPoly],
+    /// H(ek).
+    pub ek_hash: &'a [u8; 32],
+}
+
+impl<'a> PreparedPublicParts<'a> {
+    /// Takes `key` apart.
+    pub fn of<P: ParameterSet>(key: &'a PreparedEncapsulationKey<P>) -> Self {
+        Self {
+            a_hat_transposed: key.a_hat_transposed.as_ref(),
+            t_hat: key.t_hat.as_ref(),
+            ek_hash: &key.ek_hash,
+        }
+    }
+}
+
+/// The parts of a [`PreparedDecapsulationKey`], likewise.
+#[derive(Clone, Copy)]
+pub struct PreparedPrivateParts<'a> {
+    /// The public half.
+    pub public: PreparedPublicParts<'a>,
+    /// ŝ.
+    pub s_hat: &'a [NttPoly],
+    /// The half of the seed that rejection secrets are derived from.
+    pub z: &'a [u8; 32],
+}
+
+impl<'a> PreparedPrivateParts<'a> {
+    /// Takes `key` apart.
+    pub fn of<P: ParameterSet>(key: &'a PreparedDecapsulationKey<P>) -> Self {
+        Self { public: PreparedPublicParts::of(&key.public), s_hat: key.s_hat.as_ref(), z: &key.z }
+    }
+}
+
+/// The key of `bytes`, which have passed the checks.
+#[inline(always)]
+pub fn encapsulation_key<P: ParameterSet>(bytes: &[u8]) -> EncapsulationKey<P> {
+    EncapsulationKey(*Array::from_slice(bytes))
+}
+
+/// The ciphertext of `bytes`.
+#[inline(always)]
+pub fn ciphertext<P: ParameterSet>(bytes: &[u8]) -> Ciphertext<P> {
+    Ciphertext(*Array::from_slice(bytes))
+}
+
+/// The secret of `bytes`.
+#[inline(always)]
+pub fn shared_secret(bytes: &[u8; 32]) -> SharedSecret {
+    SharedSecret(Wiped::copy_of(bytes))
+}
+
+/// `encapsulate_deterministic`, without turning on `hazmat` for every other crate in the build.
+pub fn encapsulate<P: ParameterSet>(
+    kem: Kem<P>,
+    ek: &EncapsulationKey<P>,
+    randomness: &[u8; 32],
+) -> (Ciphertext<P>, SharedSecret) {
+    kem.encapsulate_internal(ek, randomness)
+}
+
+/// The same with a prepared key, on `backend` whichever one prepared it.
+pub fn encapsulate_prepared<P: ParameterSet>(
+    backend: Backend,
+    key: &PreparedEncapsulationKey<P>,
+    randomness: &[u8; 32],
+) -> (Ciphertext<P>, SharedSecret) {
+    key.encapsulate_on(backend, randomness)
+}
+
+/// Decapsulates the bytes `c` on `backend`, whichever one prepared `key`.
+pub fn decapsulate_prepared<P: ParameterSet>(
+    backend: Backend,
+    key: &PreparedDecapsulationKey<P>,
+    c: &[u8],
+) -> SharedSecret {
+    key.decapsulate_on(backend, c)
+}

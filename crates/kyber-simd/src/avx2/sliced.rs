@@ -1,0 +1,220 @@
+//! Keccak on sixteen states, sliced so that rotations are almost free.
+//!
+//! A word of all the states is four vectors. In vector j, byte k of each block holds bit 4k + j of the
+//! word, and the byte's eight bits are eight states. Rotating left by r then takes vector (j − r) mod 4
+//! and rotates its bytes: one instruction or none, where 64-bit lanes need three.
+
+use core::arch::asm;
+use core::arch::x86_64::*;
+use core::mem::MaybeUninit;
+
+use super::Avx2;
+use super::lanes::I16x16;
+use crate::keccak::{MOD_5, ROUND_CONSTANTS, SOURCES, Source};
+use crate::lanes::{Lanes, Vector};
+use crate::unroll::unroll;
+use crate::wide::{Wide, WideState, WideWord};
+
+type Word = WideWord<Avx2>;
+
+/// Moves bits 0 to 2 of each byte's bit number out, and the number of the state in.
+#[inline(always)]
+pub fn slice(lanes: Avx2, [a, b, c, d]: Word) -> Word {
+    let ((a, b), (c, d)) = (swap_bits::<4>(lanes, a, b), swap_bits::<4>(lanes, c, d));
+    let ((a, b), (c, d)) = (zip_bytes(a, b), zip_bytes(c, d));
+    swap_low_bits(lanes, [a, b, c, d])
+}
+
+/// The inverse of [`slice`].
+#[inline(always)]
+pub fn unslice(lanes: Avx2, word: Word) -> Word {
+    let [a, b, c, d] = swap_low_bits(lanes, word);
+    let ((a, b), (c, d)) = (unzip_bytes(lanes, a, b), unzip_bytes(lanes, c, d));
+    let ((a, b), (c, d)) = (swap_bits::<4>(lanes, a, b), swap_bits::<4>(lanes, c, d));
+    [a, b, c, d]
+}
+
+/// Exchanges the number of the vector with the low two bits of the bit number.
+#[inline(always)]
+fn swap_low_bits(lanes: Avx2, [a, b, c, d]: Word) -> Word {
+    let ((a, b), (c, d)) = (swap_bits::<1>(lanes, a, b), swap_bits::<1>(lanes, c, d));
+    let ((a, c), (b, d)) = (swap_bits::<2>(lanes, a, c), swap_bits::<2>(lanes, b, d));
+    [a, b, c, d]
+}
+
+/// In each field of 2 · `BITS` bits, exchanges the upper half in `a` with the lower half in `b`.
+#[inline(always)]
+fn swap_bits<const BITS: usize>(lanes: Avx2, a: I16x16, b: I16x16) -> (I16x16, I16x16) {
+    let lower_halves = lanes.splat(const { (0xffff / ((1 << BITS) + 1)) as i16 });
+    let differences = ((a >> BITS) ^ b) & lower_halves;
+    (a ^ (differences << BITS), b ^ differences)
+}
+
+#[inline(always)]
+fn zip_bytes(I16x16(a): I16x16, I16x16(b): I16x16) -> (I16x16, I16x16) {
+    // SAFETY: the vectors prove AVX2.
+    unsafe { (I16x16(_mm256_unpacklo_epi8(a, b)), I16x16(_mm256_unpackhi_epi8(a, b))) }
+}
+
+#[inline(always)]
+fn unzip_bytes(lanes: Avx2, a: I16x16, b: I16x16) -> (I16x16, I16x16) {
+    let even_first = lanes.load_blocks(|_| &[0, 2, 4, 6, 8, 10, 12, 14, 1, 3, 5, 7, 9, 11, 13, 15]);
+    lanes.zip_halves(a.lookup(even_first), b.lookup(even_first))
+}
+
+/// The constants of ι, sliced: a block for each round and vector.
+static SLICED_CONSTANTS: [[[u8; 16]; 4]; 24] = {
+    let mut sliced = [[[0; 16]; 4]; 24];
+    let mut i = 0;
+    while i < 24 * 64 {
+        let (round, bit) = (i / 64, i % 64);
+        sliced[round][bit % 4][bit / 4] = 0xff * (ROUND_CONSTANTS[round] >> bit & 1) as u8;
+        i += 1;
+    }
+    sliced
+};
+
+/// The order in which a round writes its vectors, and within each its rows. These measured best.
+const VECTORS: [usize; 4] = [2, 1, 0, 3];
+const ROWS: [usize; 5] = [1, 2, 0, 3, 4];
+
+/// Keccak-f\[1600\]: one round an iteration, from one buffer to the other.
+///
+/// A state is 100 vectors, so nothing stays in registers but a row and five parities. Volatile loads and
+/// stores keep the compiler from trying for more, which only adds spills.
+#[inline(never)]
+#[target_feature(enable = "avx2")]
+pub fn permute(lanes: Avx2, state: &mut WideState<Avx2>) {
+    let zero = lanes.splat(0);
+    let mut parities = [[zero; 4]; 5];
+    for (x, parity) in parities.iter_mut().enumerate() {
+        unroll(
+            4,
+            #[inline(always)]
+            |j| {
+                unroll(
+                    5,
+                    #[inline(always)]
+                    |y| parity[j] = parity[j] ^ state[x + 5 * y][j],
+                );
+            },
+        );
+    }
+    let mut other = MaybeUninit::<WideState<Avx2>>::uninit();
+    let (mut from, mut to) = (&raw mut *state, other.as_mut_ptr());
+    let mut theta = [[zero; 4]; 5];
+    for constant in &SLICED_CONSTANTS {
+        unroll(
+            20,
+            #[inline(always)]
+            |i| {
+                let (x, j) = (i >> 2, i & 3);
+                let (source, bytes) = rotation(j, 1);
+                let rotated = rotate_bytes(lanes, parities[MOD_5[x + 1]][source], bytes);
+                // SAFETY: the pointer is to a local.
+                unsafe {
+                    (&raw mut theta[x][j]).write_volatile(parities[MOD_5[x + 4]][j] ^ rotated)
+                };
+            },
+        );
+        unroll(
+            20,
+            #[inline(always)]
+            |i| {
+                let (j, y) = STEPS[i];
+                // SAFETY: `from` is the state or a buffer that the round before has filled.
+                let row = chi_row(lanes, unsafe { &*from }, &theta, j, y);
+                unroll(
+                    5,
+                    #[inline(always)]
+                    |x| {
+                        let mut word = row[x];
+                        // No constant has a bit in vector 2.
+                        if (x, y) == (0, 0) && j != 2 {
+                            word = word ^ lanes.load_blocks(|_| &constant[j]);
+                        }
+                        // SAFETY: `to` is the other of the two buffers.
+                        unsafe { (&raw mut (*to)[x + 5 * y][j]).write_volatile(word) };
+                        parities[x][j] =
+                            if y == ROWS[0] { word } else { pin(parities[x][j] ^ word) };
+                    },
+                );
+            },
+        );
+        (from, to) = (to, from);
+    }
+}
+
+/// The vector and row of each step of a round.
+const STEPS: [(usize, usize); 20] = {
+    let mut steps = [(0, 0); 20];
+    let mut i = 0;
+    while i < 20 {
+        steps[i] = (VECTORS[i / 5], ROWS[i % 5]);
+        i += 1;
+    }
+    steps
+};
+
+/// Vector `j` of row `y` after θ, ρ, π and χ.
+#[inline(always)]
+fn chi_row(lanes: Avx2, a: &WideState<Avx2>, theta: &[Word; 5], j: usize, y: usize) -> [I16x16; 5] {
+    let mut b = [lanes.splat(0); 5];
+    unroll(
+        5,
+        #[inline(always)]
+        |x| {
+            let Source { word, column, rotation: bits } = SOURCES[x + 5 * y];
+            let (source, bytes) = rotation(j, bits);
+            b[x] =
+                rotate_bytes(lanes, read(&a[word][source]) ^ read(&theta[column][source]), bytes);
+        },
+    );
+    let mut row = b;
+    unroll(
+        5,
+        #[inline(always)]
+        |x| {
+            // SAFETY: the vectors prove AVX2.
+            row[x] =
+                b[x] ^ I16x16(unsafe { _mm256_andnot_si256(b[MOD_5[x + 1]].0, b[MOD_5[x + 2]].0) });
+        },
+    );
+    row
+}
+
+#[inline(always)]
+fn read(v: &I16x16) -> I16x16 {
+    // SAFETY: the pointer is from a reference.
+    unsafe { core::ptr::read_volatile(v) }
+}
+
+/// Makes the compiler compute `v` here, rather than hold its terms for later.
+#[inline]
+#[target_feature(enable = "avx2")]
+fn pin(mut v: I16x16) -> I16x16 {
+    // SAFETY: the assembly is a comment.
+    unsafe { asm!("/* {0} */", inout(ymm_reg) v.0, options(nomem, nostack, preserves_flags)) };
+    v
+}
+
+/// Vector `j` of a word rotated left by `bits` is this vector, rotated left by this many bytes.
+#[inline(always)]
+const fn rotation(j: usize, bits: u32) -> (usize, usize) {
+    let source = (j + 64 - bits as usize) & 3;
+    (source, ((bits as usize + source - j) >> 2) & 15)
+}
+
+#[inline(always)]
+fn rotate_bytes(lanes: Avx2, v: I16x16, bytes: usize) -> I16x16 {
+    const INDICES: [u8; 32] = {
+        let mut indices = [0; 32];
+        let mut i = 0;
+        while i < 32 {
+            indices[i] = i as u8 % 16;
+            i += 1;
+        }
+        indices
+    };
+    v.lookup(lanes.load_blocks(|_| INDICES[16 - bytes..].first_chunk().expect("at most 16 bytes")))
+}

@@ -1,0 +1,190 @@
+//! SampleNTT (FIPS 203, Algorithm 7) for every lane. All that it sees is public.
+//!
+//! Lanes reject at different places, so each gathers its own candidates, which are then transposed.
+//! Every lane takes three blocks, without a branch. The 0.8% that need more finish alone.
+
+use kyber_core::backend::field::Q;
+use kyber_core::backend::{N, NttPoly, Plain, portable};
+
+use super::{PairedPoly, Sponge, Wide, WideWord};
+use crate::keccak::{SHAKE128, State};
+use crate::lanes::{MAX_WIDTH, Vector, kernel};
+use crate::single::sample::{CANDIDATES, COMPACTIONS};
+use crate::unroll::unroll;
+
+/// The accepted candidates of one lane.
+#[derive(Clone, Copy)]
+#[repr(C, align(16))]
+pub struct Candidates {
+    /// Little-endian coefficients, with room for three blocks and the overhang of a vector store.
+    pub bytes: [u8; 2 * (3 * CANDIDATES + MAX_WIDTH)],
+    /// How many there are: at most two blocks' worth when another is added.
+    pub count: usize,
+}
+
+impl Candidates {
+    /// None yet.
+    pub const EMPTY: Self = Self { bytes: Plain::ZERO, count: 0 };
+}
+
+/// Samples entries of the matrices.
+pub struct MatrixSampler<'a, L: Wide> {
+    /// The instruction set.
+    pub lanes: L,
+    /// Its states are overwritten.
+    pub sponge: &'a mut Sponge<L>,
+    /// Room for each lane.
+    pub candidates: &'a mut [Candidates],
+}
+
+impl<L: Wide> MatrixSampler<'_, L> {
+    /// Sets `entry` to SampleNTT(ρ ‖ `suffix`), for each lane's `rho`.
+    pub fn sample(&mut self, rho: &[L::Vector], suffix: [u8; 2], entry: &mut PairedPoly<L>) {
+        let (lanes, candidates) = (self.lanes, &mut self.candidates[..L::WIDTH]);
+        candidates.iter_mut().for_each(|lane| lane.count = 0);
+        self.sponge.absorb(SHAKE128, &[rho], &suffix);
+        let state = &mut self.sponge.state;
+        kernel!(lanes, {
+            let mut block = [[lanes.splat(0); 4]; 21];
+            for _ in 0..3 {
+                lanes.permute_wide(state);
+                for (plain, &word) in block.iter_mut().zip(&*state) {
+                    *plain = lanes.unslice(word);
+                }
+                lanes.accept_wide(&block, candidates);
+            }
+        });
+        for (lane, candidates) in candidates.iter_mut().enumerate() {
+            if candidates.count < N {
+                finish_alone(lanes, self.sponge, lane, candidates);
+            }
+        }
+        kernel!(lanes, transpose_pairs(lanes, candidates, entry));
+    }
+}
+
+/// [`Wide::accept_wide`] by a table of compactions. Each block of a vector serves another state.
+#[inline(always)]
+pub fn accept_by_lookup<L: Wide>(
+    lanes: L,
+    block: &[WideWord<L>; 21],
+    candidates: &mut [Candidates],
+) {
+    // Three words are 16 candidates: eight from the start of words 0 and 1, eight from the end of 1 and 2.
+    const WINDOWS: [[u8; 16]; 2] = [
+        [0, 1, 1, 2, 3, 4, 4, 5, 6, 7, 7, 8, 9, 10, 10, 11],
+        [4, 5, 5, 6, 7, 8, 8, 9, 10, 11, 11, 12, 13, 14, 14, 15],
+    ];
+    let to_top = lanes.splat_pair(core::hint::black_box(&[16, 1]));
+    let blocks = L::WIDTH >> 3;
+    for r in 0..4 {
+        // The state in half h of block j is number 8j + h of these.
+        let states = &mut candidates[2 * r..][..L::WIDTH - 6];
+        let mut counts = [[0; MAX_WIDTH / 8]; 2];
+        unroll(
+            2 * blocks,
+            #[inline(always)]
+            |i| {
+                counts[i & 1][i >> 1] = states[8 * (i >> 1) + (i & 1)].count.min(2 * CANDIDATES);
+            },
+        );
+        for words in block.as_chunks::<3>().0 {
+            let (first, second) = (
+                lanes.zip_halves(words[0][r], words[1][r]),
+                lanes.zip_halves(words[1][r], words[2][r]),
+            );
+            let mut values = [first.0, first.1, second.0, second.1];
+            let mut masks = [0; 4];
+            unroll(
+                4,
+                #[inline(always)]
+                |i| {
+                    values[i] =
+                        (values[i].lookup(lanes.load_blocks(|_| &WINDOWS[i >> 1])) * to_top) >> 4;
+                    masks[i] = lanes.splat(Q).greater_than(values[i]).mask_bits();
+                },
+            );
+            unroll(
+                4,
+                #[inline(always)]
+                |i| {
+                    let set = |j: usize| masks[i] as usize >> (8 * j) & 0xff;
+                    let compacted = values[i].lookup(lanes.load_blocks(|j| &COMPACTIONS.0[set(j)]));
+                    unroll(
+                        blocks,
+                        #[inline(always)]
+                        |j| {
+                            let (bytes, count) =
+                                (&mut states[8 * j + (i & 1)].bytes, &mut counts[i & 1][j]);
+                            // SAFETY: the count began at 224 or less, and has grown by at most 8 up to 13 times.
+                            let target = unsafe { &mut *bytes.as_mut_ptr().add(2 * *count).cast() };
+                            compacted.store_block_bytes(j, target);
+                            *count += set(j).count_ones() as usize;
+                        },
+                    );
+                },
+            );
+        }
+        unroll(
+            2 * blocks,
+            #[inline(always)]
+            |i| states[8 * (i >> 1) + (i & 1)].count = counts[i & 1][i >> 1],
+        );
+    }
+}
+
+/// Takes one lane's state out of the sponge, and squeezes it until the lane has enough.
+#[cold]
+fn finish_alone<L: Wide>(lanes: L, sponge: &Sponge<L>, lane: usize, candidates: &mut Candidates) {
+    let mut xof = State::ZERO;
+    kernel!(
+        lanes,
+        for (bytes, &word) in xof.0.as_chunks_mut::<8>().0.iter_mut().zip(&sponge.state) {
+            let mut two_states = [[0; 16]; MAX_WIDTH / 8];
+            let vector = lanes.unslice(word)[(lane & 7) >> 1];
+            unroll(
+                L::WIDTH >> 3,
+                #[inline(always)]
+                |j| vector.store_block_bytes(j, &mut two_states[j]),
+            );
+            *bytes = two_states[lane >> 3].as_chunks().0[lane & 1];
+        }
+    );
+    let (mut rest, mut count) = (NttPoly::ZERO, candidates.count);
+    while count < N {
+        lanes.permute_alone(&mut xof);
+        count = portable::accept_candidates(&xof.0[..SHAKE128.rate], &mut rest, count);
+    }
+    for (bytes, c) in
+        candidates.bytes.as_chunks_mut().0.iter_mut().zip(rest.0).skip(candidates.count)
+    {
+        *bytes = c.to_le_bytes();
+    }
+}
+
+/// Transposes pairs of coefficients as 32-bit units, which is a stage less than single ones take.
+#[inline(always)]
+fn transpose_pairs<L: Wide>(lanes: L, candidates: &[Candidates], entry: &mut PairedPoly<L>) {
+    let candidates = &candidates[..L::WIDTH];
+    for (column, output) in entry.0.c.as_chunks_mut::<8>().0.iter_mut().enumerate() {
+        unroll(
+            2,
+            #[inline(always)]
+            |parity| {
+                let mut rows = [lanes.splat(0); 4];
+                unroll(
+                    4,
+                    #[inline(always)]
+                    |i| {
+                        rows[i] = lanes.load_blocks(|j| {
+                            &candidates[8 * j + 2 * i + parity].bytes.as_chunks().0[column]
+                        });
+                    },
+                );
+                let (ac, bd) = (rows[0].zip_pairs(rows[2]), rows[1].zip_pairs(rows[3]));
+                (output[parity], output[2 + parity]) = ac.0.zip_pairs(bd.0);
+                (output[4 + parity], output[6 + parity]) = ac.1.zip_pairs(bd.1);
+            },
+        );
+    }
+}
