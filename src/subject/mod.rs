@@ -3,14 +3,17 @@
 //! Everything crosses as bytes, so each test is compiled once. A new way into the library joins all
 //! of the tests by implementing [`Subject`] and appearing in [`subjects`].
 
+mod batched;
 mod one_at_a_time;
 
 use std::fmt::Display;
 
+use kyber_batch::Batch;
 use kyber_simd::{
     Algorithm, Backend, Ciphertext, DecapsulationKey, Error, Kem, ParameterSet, SharedSecret,
 };
 
+use self::batched::Batched;
 use self::one_at_a_time::OneAtATime;
 use crate::{Exhausted, Tape, scope, with_parameter_set};
 
@@ -60,7 +63,10 @@ pub fn subjects(algorithm: Algorithm) -> Vec<Box<dyn Subject>> {
 }
 
 fn subjects_on<P: ParameterSet>(backend: Backend) -> Vec<Box<dyn Subject>> {
-    vec![Box::new(OneAtATime(Kem::<P>::with_backend(backend)))]
+    vec![
+        Box::new(OneAtATime(Kem::<P>::with_backend(backend))),
+        Box::new(Batched(Batch::<P>::with_backend(backend))),
+    ]
 }
 
 /// The plainest subject, which the published answers vouch for: the portable backend, one at a time.
