@@ -41,6 +41,11 @@ mod wide;
 // Kernel and firmware targets turn SSE2 off, since they may not touch vector registers.
 #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
 mod avx2;
+// Soft-float targets turn NEON off likewise, and the lanes assume little-endian bytes.
+#[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
+mod neon;
+#[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+mod wasm;
 
 #[cfg(feature = "unstable-backend")]
 pub mod backend;
@@ -65,6 +70,12 @@ pub fn backends() -> impl Iterator<Item = Backend> + Clone {
     let candidates = [
         #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
         avx2::Avx2::detect().map(avx2::Avx2::backend),
+        #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
+        neon::Neon::detect_sha3().map(neon::Neon::backend),
+        #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
+        Some(neon::Neon::PLAIN.backend()),
+        #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+        Some(wasm::Simd128.backend()),
         Some(Backend::PORTABLE),
     ];
     candidates.into_iter().flatten()

@@ -36,7 +36,9 @@ impl Avx2 {
 }
 
 impl Cpu<4> for Avx2 {
-    const NAME: &'static str = "avx2";
+    fn name(self) -> &'static str {
+        "avx2"
+    }
 
     fn wipe_stack(self) {
         wipe_stack::<2>();

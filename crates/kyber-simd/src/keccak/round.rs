@@ -13,6 +13,18 @@ pub trait Word: Copy {
 
     /// a ⊕ (¬b ∧ c).
     fn chi(self, b: Self, c: Self) -> Self;
+
+    /// Reads a word of the state. A backend overrides this and the next to keep the state in memory.
+    #[inline(always)]
+    fn read(slot: &Self) -> Self {
+        *slot
+    }
+
+    /// Writes a word of the state.
+    #[inline(always)]
+    fn write(self, slot: &mut Self) {
+        *slot = self;
+    }
 }
 
 /// The constants of ι, from the shift register of Algorithm 5.
@@ -61,7 +73,7 @@ pub fn permute<W: Word>(a: &mut [W; 25]) {
     for (x, parity) in parities.iter_mut().enumerate() {
         *parity = a[x].xor(a[x + 5]).xor(a[x + 10]).xor(a[x + 15]).xor(a[x + 20]);
     }
-    let mut b = *a;
+    let mut b = [a[0]; 25];
     for &[first, second] in ROUND_CONSTANTS.as_chunks().0 {
         round(a, &mut b, &mut parities, first);
         round(&b, a, &mut parities, second);
@@ -94,7 +106,7 @@ fn row<W: Word, const Y: usize>(
     let mut b = *theta;
     for (x, b) in b.iter_mut().enumerate() {
         let Source { word, column, rotation } = SOURCES[x + 5 * Y];
-        let mixed = a[word].xor(theta[column]);
+        let mixed = W::read(&a[word]).xor(theta[column]);
         *b = if rotation == 0 { mixed } else { mixed.rotate(rotation) };
     }
     // χ and ι
@@ -103,7 +115,7 @@ fn row<W: Word, const Y: usize>(
         if (x, Y) == (0, 0) {
             word = word.xor_constant(constant);
         }
-        next[x + 5 * Y] = word;
+        word.write(&mut next[x + 5 * Y]);
         parities[x] = if Y == 3 { word } else { parities[x].xor(word) };
     }
 }

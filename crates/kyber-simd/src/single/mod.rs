@@ -25,7 +25,7 @@ use crate::lanes::{Lanes, kernel};
 /// What a backend adds to its lanes and its `WAYS`-way Keccak.
 pub(crate) trait Cpu<const WAYS: usize>: Lanes + Permute<WAYS> {
     /// The name of the backend.
-    const NAME: &'static str;
+    fn name(self) -> &'static str;
 
     /// Zeroes the stack that the scheme and this backend's kernels use when optimised.
     fn wipe_stack(self);
@@ -40,7 +40,7 @@ pub(crate) struct Vectorized<C, const WAYS: usize>(pub C);
 
 impl<C: Cpu<WAYS>, const WAYS: usize> Kernels for Vectorized<C, WAYS> {
     fn name(&self) -> &'static str {
-        C::NAME
+        self.0.name()
     }
 }
 
