@@ -46,6 +46,12 @@ mod avx2;
 mod neon;
 #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
 mod wasm;
+#[cfg(all(
+    target_arch = "arm",
+    target_endian = "little",
+    any(target_os = "linux", target_os = "android")
+))]
+mod armv7;
 
 #[cfg(feature = "unstable-backend")]
 pub mod backend;
@@ -76,6 +82,12 @@ pub fn backends() -> impl Iterator<Item = Backend> + Clone {
         Some(neon::Neon::PLAIN.backend()),
         #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
         Some(wasm::Simd128.backend()),
+        #[cfg(all(
+            target_arch = "arm",
+            target_endian = "little",
+            any(target_os = "linux", target_os = "android")
+        ))]
+        armv7::Armv7Neon::detect().map(armv7::Armv7Neon::backend),
         Some(Backend::PORTABLE),
     ];
     candidates.into_iter().flatten()

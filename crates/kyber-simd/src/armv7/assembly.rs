@@ -1,0 +1,28 @@
+//! What surrounds the assembly of every kernel.
+
+/// `asm!` with NEON, the macros of `arithmetic.s`, q in each lane of q4, and all 16 vector registers
+/// at its disposal. The CPU must have NEON.
+macro_rules! neon {
+    ($code:literal, $($operands:tt)*) => {
+        core::arch::asm!(
+            ".fpu neon",
+            include_str!("arithmetic.s"),
+            // These are callee-saved, and a soft-float target would ignore them as clobbers.
+            "vpush {{q4-q7}}",
+            "vdup.16 q4, {modulus}",
+            $code,
+            "vpop {{q4-q7}}",
+            // The next kernel in this object file defines them again.
+            ".irp name, multiply, reduce, forward, inverse, transpose",
+            ".purgem \\name",
+            ".endr",
+            modulus = in(reg) i32::from(kyber_core::backend::field::Q),
+            $($operands)*
+            out("q0") _, out("q1") _, out("q2") _, out("q3") _,
+            out("q8") _, out("q9") _, out("q10") _, out("q11") _,
+            out("q12") _, out("q13") _, out("q14") _, out("q15") _,
+        )
+    };
+}
+
+pub(super) use neon;
