@@ -1,58 +1,79 @@
-//! Calls every operation of every algorithm from a program with no `std` and no allocator, so the
-//! build fails if the library comes to need either. It is linked, not run.
+//! Checks known answers of every algorithm, and the stack of ML-KEM-768, on a Cortex-M4. There is no
+//! `std` and no allocator, so the build fails if the library comes to need either.
 //!
 //! ```text
-//! cargo build --manifest-path firmware/Cargo.toml --target thumbv7em-none-eabihf
+//! scripts/backends cortex-m4
 //! ```
 
 #![no_std]
 #![no_main]
 
+mod accumulated;
+mod stack;
+
 use core::{hint::black_box, panic::PanicInfo};
 
+use cortex_m_rt::{ExceptionFrame, entry, exception};
+use cortex_m_semihosting::debug::{EXIT_FAILURE, EXIT_SUCCESS, ExitStatus};
+use cortex_m_semihosting::hprintln;
 use kyber_simd::{
-    Ciphertext, EncapsulationKey, Error, Kyber512, Kyber768, Kyber1024, MlKem512, MlKem768,
-    MlKem1024, ParameterSet, Seed,
+    Backend, Kyber512, Kyber768, Kyber1024, MlKem512, MlKem768, MlKem1024, ParameterSet, Seed,
 };
 
-fn exchange<P: ParameterSet>() -> Result<(), Error> {
-    let kem = kyber_simd::kem::<P>();
-    let (seed, randomness) = black_box(([0; 64], [0; 32]));
-    let dk = kem.key_from_seed(&Seed::from_bytes(&seed)?);
-    let dk = kem.key_from_expanded_bytes(dk.to_expanded_bytes().as_bytes())?;
-    let ek = EncapsulationKey::from_bytes(dk.encapsulation_key().as_bytes())?;
+/// What each operation of ML-KEM-768 may use.
+const STACK_LIMIT: usize = 16 * 1024;
 
-    let (ciphertext, sent) = kem.encapsulate_deterministic(&ek, &randomness);
-    assert_eq!(kem.decapsulate(&dk, &Ciphertext::from_bytes(ciphertext.as_bytes())?), sent);
+#[entry]
+fn main() -> ! {
+    assert_eq!(kyber_simd::kem::<MlKem768>().backend(), Backend::PORTABLE);
 
-    let (ek, dk) = (kem.prepare_encapsulation_key(&ek), kem.prepare_decapsulation_key(&dk));
-    let (ciphertext, sent) = ek.encapsulate_deterministic(&randomness);
-    assert_eq!(dk.decapsulate(&ciphertext), sent);
-    Ok(())
+    // The first 16 bytes of the digests in tests/conformance/accumulated.rs.
+    accumulated::check::<MlKem512>(1, 0x124b6a9587c1c50ad5983d02b17d0761);
+    accumulated::check::<MlKem768>(100, 0x8d65b902f28edc683cebee2872962fd1);
+    accumulated::check::<MlKem1024>(1, 0xbbadeda836ff632114d5fd2a87cb3c71);
+    accumulated::check::<Kyber512>(1, 0x57a050c6cd68205ed9c83d71e985be19);
+    accumulated::check::<Kyber768>(1, 0x86ac944227c3858f71a262d1069bcfef);
+    accumulated::check::<Kyber1024>(1, 0x9c5275d2da17a6d14fc3c0eec9bd4b3b);
+    hprintln!("the known answers hold");
+
+    stack::check_measurement();
+    hprintln!("bytes of stack  keygen  encaps  decaps");
+    report_stack::<MlKem512>();
+    let most = report_stack::<MlKem768>();
+    report_stack::<MlKem1024>();
+    assert!(most <= STACK_LIMIT, "ML-KEM-768 uses {most} bytes of stack, over {STACK_LIMIT}");
+    exit(EXIT_SUCCESS)
 }
 
-/// The linker's default entry point. It keeps all that is reachable from here.
-#[unsafe(no_mangle)]
-extern "C" fn _start() -> ! {
-    let results = [
-        exchange::<MlKem512>(),
-        exchange::<MlKem768>(),
-        exchange::<MlKem1024>(),
-        exchange::<Kyber512>(),
-        exchange::<Kyber768>(),
-        exchange::<Kyber1024>(),
-    ];
-    assert!(results.iter().all(Result::is_ok));
-    halt()
+/// Prints the stack of each operation, the caller's keys aside, and returns the most.
+fn report_stack<P: ParameterSet>() -> usize {
+    let kem = kyber_simd::kem::<P>();
+    let seed = Seed::from_bytes(&[1; 64]).expect("a seed has 64 bytes");
+    let dk = kem.key_from_seed(&seed);
+    let encapsulate = || kem.encapsulate_deterministic(dk.encapsulation_key(), &[2; 32]);
+    let (c, _) = encapsulate();
+
+    let keygen = stack::used_by(&|| _ = black_box(&kem.key_from_seed(&seed))) - size_of_val(&dk);
+    let encaps = stack::used_by(&|| _ = black_box(&encapsulate()));
+    let decaps = stack::used_by(&|| _ = black_box(&kem.decapsulate(&dk, &c)));
+    hprintln!("{:14}{:8}{:8}{:8}", P::ALGORITHM, keygen, encaps, decaps);
+    keygen.max(encaps).max(decaps)
 }
 
 #[panic_handler]
-fn panic(_: &PanicInfo<'_>) -> ! {
-    halt()
+fn panic(info: &PanicInfo<'_>) -> ! {
+    hprintln!("{}", info);
+    exit(EXIT_FAILURE)
 }
 
-fn halt() -> ! {
+/// The default handler would spin, and the emulator never end.
+#[exception]
+unsafe fn HardFault(frame: &ExceptionFrame) -> ! {
+    panic!("hard fault: {frame:?}")
+}
+
+fn exit(status: ExitStatus) -> ! {
     loop {
-        core::hint::spin_loop();
+        cortex_m_semihosting::debug::exit(status);
     }
 }
