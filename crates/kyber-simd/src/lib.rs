@@ -46,6 +46,8 @@ mod avx2;
 mod neon;
 #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
 mod wasm;
+
+// Elsewhere there is no `getauxval` to detect NEON with.
 #[cfg(all(
     target_arch = "arm",
     target_endian = "little",
