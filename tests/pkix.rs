@@ -64,7 +64,7 @@ fn check_all_forms<P: MlKemParameterSet>(arc: u8) {
         assert_eq!(ek.to_spki_der(), spki(&identifier(arc, &[]), 0, ek.as_bytes()));
         assert_eq!(EncapsulationKey::from_spki_der(&ek.to_spki_der()).as_ref(), Ok(ek));
         assert_eq!(EncapsulationKey::from_spki_pem(&ek.to_spki_pem()).as_ref(), Ok(ek));
-        assert_eq!(pkix::algorithm_of(ek.to_spki_pem().as_bytes()), Ok(P::ALGORITHM));
+        assert_eq!(pkix::algorithm_of(ek.to_spki_pem()), Ok(P::ALGORITHM));
     }
 }
 
@@ -114,7 +114,7 @@ fn each_fault_has_its_error() {
     let wrong = Error::WrongAlgorithm { expected: Algorithm::MlKem768, found: Algorithm::MlKem512 };
     assert_eq!(verdict(&pkcs8(0, 1, &[1; 64], &[])), Err(wrong));
     assert_eq!(verdict(&pkcs8(0, 4, &[1; 64], &[])), Err(Error::NotMlKem));
-    assert_eq!(pkix::algorithm_of(&pkcs8(0, 4, &[1; 64], &[])), Err(Error::NotMlKem));
+    assert_eq!(pkix::algorithm_of(pkcs8(0, 4, &[1; 64], &[])), Err(Error::NotMlKem));
     assert_eq!(verdict(&pkcs8(0, 2, &tlv(0x81, &[&[1; 64]]), &[])), Err(Error::MalformedKeyFile));
     assert_eq!(verdict(&ek.to_spki_der()), Err(Error::MalformedKeyFile));
     assert_eq!(verdict(&[&file[..], &[0]].concat()), Err(Error::MalformedKeyFile));

@@ -35,10 +35,10 @@ impl Identity {
         Self::of_inode(&file.metadata().ok()?)
     }
 
-    /// A terminal or `/dev/null` can serve twice, so it has no identity.
+    /// A terminal, a socket or `/dev/null` can serve twice, so it has no identity.
     fn of_inode(metadata: &Metadata) -> Option<Self> {
         let identity = Self::Inode { device: metadata.dev(), inode: metadata.ino() };
-        (!is_device(metadata)).then_some(identity)
+        (!is_device(metadata) && !metadata.file_type().is_socket()).then_some(identity)
     }
 }
 

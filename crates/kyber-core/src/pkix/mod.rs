@@ -12,7 +12,7 @@
 //! # let dk = kem.key_from_seed(&Seed::from_bytes(&[7; 64])?);
 //! let pem = dk.to_pkcs8_pem();
 //!
-//! assert_eq!(pkix::algorithm_of(pem.as_bytes())?, Algorithm::MlKem768);
+//! assert_eq!(pkix::algorithm_of(&pem)?, Algorithm::MlKem768);
 //! assert_eq!(kem.key_from_pkcs8_pem(&pem)?.encapsulation_key(), dk.encapsulation_key());
 //! # Ok::<(), kyber_core::Error>(())
 //! ```
@@ -62,7 +62,8 @@ impl MlKemParameterSet for MlKem1024 {}
 /// # Errors
 ///
 /// [`Error::MalformedKeyFile`] or [`Error::NotMlKem`].
-pub fn algorithm_of(file: &[u8]) -> Result<Algorithm, Error> {
+pub fn algorithm_of(file: impl AsRef<[u8]>) -> Result<Algorithm, Error> {
+    let file = file.as_ref();
     match algorithm_of_der(file) {
         Err(Error::MalformedKeyFile) => {
             algorithm_of_der(&pem::decode(file, &[pem::PUBLIC_KEY, pem::PRIVATE_KEY])?)
