@@ -3,8 +3,9 @@
 use std::num::NonZero;
 use std::thread;
 
+use kyber_batch::Batch;
 use kyber_simd::{
-    Backend, Ciphertext, DecapsulationKey, EncapsulationKey, Kem, PreparedDecapsulationKey,
+    Backend, Ciphertext, DecapsulationKey, EncapsulationKey, PreparedDecapsulationKey,
     PreparedEncapsulationKey, SharedSecret,
 };
 
@@ -50,16 +51,16 @@ pub type Encapsulations<P> = Vec<(Ciphertext<P>, SharedSecret)>;
 
 /// One thread's means of computing. The commands reach the library's operations only through it.
 pub struct Engine<P: Set> {
-    kem: Kem<P>,
+    batch: Batch<P>,
 }
 
 impl<P: Set> Engine<P> {
     pub fn new(machine: Machine) -> Self {
-        Self { kem: Kem::with_backend(machine.backend) }
+        Self { batch: Batch::with_backend(machine.backend) }
     }
 
     pub fn generate(&mut self, count: usize) -> Result<Vec<DecapsulationKey<P>>> {
-        (0..count).map(|_| Ok(self.kem.generate()?)).collect()
+        Ok(self.batch.generate(count)?)
     }
 
     pub fn private_keys<'a>(
@@ -67,11 +68,22 @@ impl<P: Set> Engine<P> {
         decoder: &Decoder<P>,
         records: impl ExactSizeIterator<Item = &'a Record>,
     ) -> Result<Vec<DecapsulationKey<P>>> {
-        let expand = |key| match key {
-            PrivateKey::Seed(seed) => self.kem.key_from_seed(&seed),
+        let keys = collect_exactly(records.map(|record| decoder.private_key_or_seed(record)))?;
+        let seeds = keys.iter().filter_map(|key| match key {
+            PrivateKey::Seed(seed) => Some(seed),
+            PrivateKey::Whole(_) => None,
+        });
+        // A vector tells the batch its length, so that the results are allocated once.
+        let expanded = self.batch.keys_from_seeds(seeds.collect::<Vec<_>>());
+        if expanded.len() == keys.len() {
+            return Ok(expanded);
+        }
+        let mut expanded = expanded.into_iter();
+        let in_order = keys.into_iter().map(|key| match key {
+            PrivateKey::Seed(_) => expanded.next().expect("each seed gave a key"),
             PrivateKey::Whole(key) => *key,
-        };
-        records.map(|record| decoder.private_key_or_seed(record).map(expand)).collect()
+        });
+        Ok(in_order.collect())
     }
 
     /// The public key of each record, be it of a public or a private key.
@@ -88,7 +100,7 @@ impl<P: Set> Engine<P> {
     }
 
     pub fn encapsulate(&mut self, keys: &[EncapsulationKey<P>]) -> Result<Encapsulations<P>> {
-        keys.iter().map(|key| Ok(self.kem.encapsulate(key)?)).collect()
+        Ok(self.batch.encapsulate(keys)?)
     }
 
     pub fn encapsulate_prepared(
@@ -96,7 +108,7 @@ impl<P: Set> Engine<P> {
         key: &PreparedEncapsulationKey<P>,
         count: usize,
     ) -> Result<Encapsulations<P>> {
-        (0..count).map(|_| Ok(key.encapsulate()?)).collect()
+        Ok(self.batch.encapsulate_prepared(key, count)?)
     }
 
     pub fn decapsulate(
@@ -104,7 +116,7 @@ impl<P: Set> Engine<P> {
         keys: &[DecapsulationKey<P>],
         ciphertexts: &[Ciphertext<P>],
     ) -> Vec<SharedSecret> {
-        keys.iter().zip(ciphertexts).map(|(key, c)| self.kem.decapsulate(key, c)).collect()
+        self.batch.decapsulate(keys.iter().zip(ciphertexts))
     }
 
     pub fn decapsulate_prepared(
@@ -112,7 +124,7 @@ impl<P: Set> Engine<P> {
         key: &PreparedDecapsulationKey<P>,
         ciphertexts: &[Ciphertext<P>],
     ) -> Vec<SharedSecret> {
-        ciphertexts.iter().map(|ciphertext| key.decapsulate(ciphertext)).collect()
+        self.batch.decapsulate_prepared(key, ciphertexts)
     }
 }
 
