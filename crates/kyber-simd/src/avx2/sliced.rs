@@ -59,6 +59,8 @@ fn zip_bytes(I16x16(a): I16x16, I16x16(b): I16x16) -> (I16x16, I16x16) {
 #[inline(always)]
 fn unzip_bytes(lanes: Avx2, a: I16x16, b: I16x16) -> (I16x16, I16x16) {
     let even_first = lanes.load_blocks(|_| &[0, 2, 4, 6, 8, 10, 12, 14, 1, 3, 5, 7, 9, 11, 13, 15]);
+    // SAFETY: `lanes` proves AVX2.
+    let even_first = unsafe { hide(even_first) };
     lanes.zip_halves(a.lookup(even_first), b.lookup(even_first))
 }
 
@@ -74,91 +76,107 @@ static SLICED_CONSTANTS: [[[u8; 16]; 4]; 24] = {
     sliced
 };
 
-/// The order in which a round writes its vectors, and within each its rows. These measured best.
-const VECTORS: [usize; 4] = [2, 1, 0, 3];
-const ROWS: [usize; 5] = [1, 2, 0, 3, 4];
+/// Five words, one for each column: their parities, or what θ adds to them.
+type Columns = [Word; 5];
+
+/// The order of the rows in which the fewest of θ's vectors wait in registers.
+const ROWS: [usize; 5] = [4, 3, 0, 1, 2];
 
 /// Keccak-f\[1600\]: one round an iteration, from one buffer to the other.
 ///
-/// A state is 100 vectors, so nothing stays in registers but a row and five parities. Volatile loads and
-/// stores keep the compiler from trying for more, which only adds spills.
+/// A state is 100 vectors, so the round says what stays in registers: a row, five parities, and those of
+/// θ's vectors that a later row needs. Volatile accesses keep the compiler from trying for more.
 #[inline(never)]
 #[target_feature(enable = "avx2")]
 pub fn permute(lanes: Avx2, state: &mut WideState<Avx2>) {
-    let zero = lanes.splat(0);
-    let mut parities = [[zero; 4]; 5];
+    let mut parities = [[lanes.splat(0); 4]; 5];
     for (x, parity) in parities.iter_mut().enumerate() {
+        unroll(
+            20,
+            #[inline(always)]
+            |i| parity[i & 3] = parity[i & 3] ^ state[x + 5 * (i >> 2)][i & 3],
+        );
+    }
+    let mut thetas = [parities; 2];
+    let [mut theta, mut next_theta] = thetas.each_mut();
+    unroll(
+        4,
+        #[inline(always)]
+        |j| write_theta(lanes, &parities, j, theta),
+    );
+
+    let mut other = MaybeUninit::<WideState<Avx2>>::uninit();
+    let (mut from, mut to) = (&raw mut *state, other.as_mut_ptr());
+    for constant in &SLICED_CONSTANTS {
         unroll(
             4,
             #[inline(always)]
             |j| {
+                let mut loaded = [[None; 4]; 5];
                 unroll(
                     5,
                     #[inline(always)]
-                    |y| parity[j] = parity[j] ^ state[x + 5 * y][j],
-                );
-            },
-        );
-    }
-    let mut other = MaybeUninit::<WideState<Avx2>>::uninit();
-    let (mut from, mut to) = (&raw mut *state, other.as_mut_ptr());
-    let mut theta = [[zero; 4]; 5];
-    for constant in &SLICED_CONSTANTS {
-        unroll(
-            20,
-            #[inline(always)]
-            |i| {
-                let (x, j) = (i >> 2, i & 3);
-                let (source, bytes) = rotation(j, 1);
-                let rotated = rotate_bytes(lanes, parities[MOD_5[x + 1]][source], bytes);
-                // SAFETY: the pointer is to a local.
-                unsafe {
-                    (&raw mut theta[x][j]).write_volatile(parities[MOD_5[x + 4]][j] ^ rotated)
-                };
-            },
-        );
-        unroll(
-            20,
-            #[inline(always)]
-            |i| {
-                let (j, y) = STEPS[i];
-                // SAFETY: `from` is the state or a buffer that the round before has filled.
-                let row = chi_row(lanes, unsafe { &*from }, &theta, j, y);
-                unroll(
-                    5,
-                    #[inline(always)]
-                    |x| {
-                        let mut word = row[x];
-                        // No constant has a bit in vector 2.
-                        if (x, y) == (0, 0) && j != 2 {
-                            word = word ^ lanes.load_blocks(|_| &constant[j]);
-                        }
-                        // SAFETY: `to` is the other of the two buffers.
-                        unsafe { (&raw mut (*to)[x + 5 * y][j]).write_volatile(word) };
-                        parities[x][j] =
-                            if y == ROWS[0] { word } else { pin(parities[x][j] ^ word) };
+                    |step| {
+                        let y = ROWS[step];
+                        // SAFETY: `from` is the state, or a buffer that the round before has filled.
+                        let b = rho_pi(lanes, unsafe { &*from }, theta, &mut loaded, j, y);
+                        unroll(
+                            5,
+                            #[inline(always)]
+                            |x| {
+                                let mut word = b[x]
+                                    ^ I16x16(_mm256_andnot_si256(
+                                        b[MOD_5[x + 1]].0,
+                                        b[MOD_5[x + 2]].0,
+                                    ));
+                                // No constant has a bit in vector 2.
+                                if (x, y) == (0, 0) && j != 2 {
+                                    word = word ^ lanes.load_blocks(|_| &constant[j]);
+                                }
+                                // SAFETY: `to` is the other of the two buffers.
+                                unsafe { (&raw mut (*to)[x + 5 * y][j]).write_volatile(word) };
+                                parities[x][j] =
+                                    if step == 0 { word } else { pin(parities[x][j] ^ word) };
+                            },
+                        );
                     },
                 );
+                if j > 0 {
+                    write_theta(lanes, &parities, j, next_theta);
+                }
             },
         );
-        (from, to) = (to, from);
+        write_theta(lanes, &parities, 0, next_theta);
+        (from, to, theta, next_theta) = (to, from, next_theta, theta);
     }
 }
 
-/// The vector and row of each step of a round.
-const STEPS: [(usize, usize); 20] = {
-    let mut steps = [(0, 0); 20];
-    let mut i = 0;
-    while i < 20 {
-        steps[i] = (VECTORS[i / 5], ROWS[i % 5]);
-        i += 1;
-    }
-    steps
-};
-
-/// Vector `j` of row `y` after θ, ρ, π and χ.
+/// Vector `j` of what θ adds to each column, from vectors j and j − 1 of the parities.
 #[inline(always)]
-fn chi_row(lanes: Avx2, a: &WideState<Avx2>, theta: &[Word; 5], j: usize, y: usize) -> [I16x16; 5] {
+fn write_theta(lanes: Avx2, parities: &Columns, j: usize, theta: &mut Columns) {
+    let (source, bytes) = rotation(j, 1);
+    unroll(
+        5,
+        #[inline(always)]
+        |x| {
+            let value = parities[MOD_5[x + 4]][j]
+                ^ rotate_bytes(lanes, parities[MOD_5[x + 1]][source], bytes);
+            // SAFETY: the pointer is from a reference.
+            unsafe { core::ptr::write_volatile(&mut theta[x][j], value) };
+        },
+    );
+}
+
+/// Vector `j` of row `y` after θ, ρ and π. `loaded` has those vectors of `theta` that were read before.
+#[inline(always)]
+fn rho_pi(
+    lanes: Avx2,
+    a: &WideState<Avx2>,
+    theta: &Columns,
+    loaded: &mut [[Option<I16x16>; 4]; 5],
+    j: usize,
+    y: usize,
+) -> [I16x16; 5] {
     let mut b = [lanes.splat(0); 5];
     unroll(
         5,
@@ -166,27 +184,28 @@ fn chi_row(lanes: Avx2, a: &WideState<Avx2>, theta: &[Word; 5], j: usize, y: usi
         |x| {
             let Source { word, column, rotation: bits } = SOURCES[x + 5 * y];
             let (source, bytes) = rotation(j, bits);
-            b[x] =
-                rotate_bytes(lanes, read(&a[word][source]) ^ read(&theta[column][source]), bytes);
+            let theta = *loaded[column][source].get_or_insert_with(|| read(&theta[column][source]));
+            b[x] = rotate_bytes(lanes, theta ^ read(&a[word][source]), bytes);
         },
     );
-    let mut row = b;
-    unroll(
-        5,
-        #[inline(always)]
-        |x| {
-            // SAFETY: the vectors prove AVX2.
-            row[x] =
-                b[x] ^ I16x16(unsafe { _mm256_andnot_si256(b[MOD_5[x + 1]].0, b[MOD_5[x + 2]].0) });
-        },
-    );
-    row
+    b
 }
 
 #[inline(always)]
 fn read(v: &I16x16) -> I16x16 {
     // SAFETY: the pointer is from a reference.
     unsafe { core::ptr::read_volatile(v) }
+}
+
+/// Hides a constant, which the compiler would otherwise merge into a longer sequence of shuffles.
+#[inline]
+#[target_feature(enable = "avx2")]
+fn hide(mut v: I16x16) -> I16x16 {
+    // SAFETY: the assembly is a comment.
+    unsafe {
+        asm!("/* {0} */", inout(ymm_reg) v.0, options(pure, nomem, nostack, preserves_flags))
+    };
+    v
 }
 
 /// Makes the compiler compute `v` here, rather than hold its terms for later.

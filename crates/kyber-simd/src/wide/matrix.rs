@@ -3,6 +3,8 @@
 //! Lanes reject at different places, so each gathers its own candidates, which are then transposed.
 //! Every lane takes three blocks, without a branch. The 0.8% that need more finish alone.
 
+use core::hint::black_box;
+
 use kyber_core::backend::field::Q;
 use kyber_core::backend::{N, NttPoly, Plain, portable};
 
@@ -43,17 +45,16 @@ impl<L: Wide> MatrixSampler<'_, L> {
         let (lanes, candidates) = (self.lanes, &mut self.candidates[..L::WIDTH]);
         candidates.iter_mut().for_each(|lane| lane.count = 0);
         self.sponge.absorb(SHAKE128, &[rho], &suffix);
-        let state = &mut self.sponge.state;
-        kernel!(lanes, {
-            let mut block = [[lanes.splat(0); 4]; 21];
-            for _ in 0..3 {
-                lanes.permute_wide(state);
+        let (state, block) = (&mut self.sponge.state, &mut self.sponge.plain_block);
+        for _ in 0..3 {
+            lanes.permute_wide(state);
+            kernel!(lanes, {
                 for (plain, &word) in block.iter_mut().zip(&*state) {
                     *plain = lanes.unslice(word);
                 }
-                lanes.accept_wide(&block, candidates);
-            }
-        });
+                lanes.accept_wide(block, candidates);
+            });
+        }
         for (lane, candidates) in candidates.iter_mut().enumerate() {
             if candidates.count < N {
                 finish_alone(lanes, self.sponge, lane, candidates);
@@ -75,62 +76,83 @@ pub fn accept_by_lookup<L: Wide>(
         [0, 1, 1, 2, 3, 4, 4, 5, 6, 7, 7, 8, 9, 10, 10, 11],
         [4, 5, 5, 6, 7, 8, 8, 9, 10, 11, 11, 12, 13, 14, 14, 15],
     ];
-    let to_top = lanes.splat_pair(core::hint::black_box(&[16, 1]));
-    let blocks = L::WIDTH >> 3;
+    // Hidden, or the compiler replaces each of their instructions by two or three.
+    let (windows, to_top, q) = black_box((&WINDOWS, &[16, 1], &[Q, Q]));
+    let windows = [lanes.load_blocks(|_| &windows[0]), lanes.load_blocks(|_| &windows[1])];
+    let (to_top, q) = (lanes.splat_pair(to_top), lanes.splat_pair(q));
+
     for r in 0..4 {
-        // The state in half h of block j is number 8j + h of these.
-        let states = &mut candidates[2 * r..][..L::WIDTH - 6];
-        let mut counts = [[0; MAX_WIDTH / 8]; 2];
         unroll(
-            2 * blocks,
+            2,
             #[inline(always)]
-            |i| {
-                counts[i & 1][i >> 1] = states[8 * (i >> 1) + (i & 1)].count.min(2 * CANDIDATES);
+            |half| {
+                append(
+                    lanes,
+                    &mut candidates[2 * r + half..],
+                    #[inline(always)]
+                    |step| {
+                        let word = 3 * (step >> 1) + (step & 1);
+                        let halves: [_; 2] =
+                            lanes.zip_halves(block[word][r], block[word + 1][r]).into();
+                        let values = (halves[half].lookup(windows[step & 1]) * to_top) >> 4;
+                        (values, q.greater_than(values).mask_bits())
+                    },
+                );
             },
         );
-        for words in block.as_chunks::<3>().0 {
-            let (first, second) = (
-                lanes.zip_halves(words[0][r], words[1][r]),
-                lanes.zip_halves(words[1][r], words[2][r]),
-            );
-            let mut values = [first.0, first.1, second.0, second.1];
-            let mut masks = [0; 4];
-            unroll(
-                4,
-                #[inline(always)]
-                |i| {
-                    values[i] =
-                        (values[i].lookup(lanes.load_blocks(|_| &WINDOWS[i >> 1])) * to_top) >> 4;
-                    masks[i] = lanes.splat(Q).greater_than(values[i]).mask_bits();
-                },
-            );
-            unroll(
-                4,
-                #[inline(always)]
-                |i| {
-                    let set = |j: usize| masks[i] as usize >> (8 * j) & 0xff;
-                    let compacted = values[i].lookup(lanes.load_blocks(|j| &COMPACTIONS.0[set(j)]));
-                    unroll(
-                        blocks,
-                        #[inline(always)]
-                        |j| {
-                            let (bytes, count) =
-                                (&mut states[8 * j + (i & 1)].bytes, &mut counts[i & 1][j]);
-                            // SAFETY: the count began at 224 or less, and has grown by at most 8 up to 13 times.
-                            let target = unsafe { &mut *bytes.as_mut_ptr().add(2 * *count).cast() };
-                            compacted.store_block_bytes(j, target);
-                            *count += set(j).count_ones() as usize;
-                        },
-                    );
-                },
-            );
-        }
-        unroll(
-            2 * blocks,
-            #[inline(always)]
-            |i| states[8 * (i >> 1) + (i & 1)].count = counts[i & 1][i >> 1],
-        );
     }
+}
+
+/// For 14 steps, appends the lanes of `find(step)` that its mask accepts: block j to `candidates[8 * j]`.
+#[inline(always)]
+fn append<L: Wide>(
+    lanes: L,
+    candidates: &mut [Candidates],
+    find: impl Fn(usize) -> (L::Vector, u32),
+) {
+    /// A mask is slow to reach the integer registers, so it is found this many steps before its use.
+    const LEAD: usize = 3;
+    let (candidates, blocks) = (&mut candidates[..L::WIDTH - 7], L::WIDTH >> 3);
+    let mut counts = [0; MAX_WIDTH / 8];
+    unroll(
+        blocks,
+        #[inline(always)]
+        |j| counts[j] = candidates[8 * j].count.min(2 * CANDIDATES),
+    );
+    let mut found = [(lanes.splat(0), 0); 14];
+    unroll(
+        LEAD,
+        #[inline(always)]
+        |step| found[step] = find(step),
+    );
+    unroll(
+        14,
+        #[inline(always)]
+        |step| {
+            if step + LEAD < 14 {
+                found[step + LEAD] = find(step + LEAD);
+            }
+            let (values, mask) = found[step];
+            let set = |j: usize| mask as usize >> (8 * j) & 0xff;
+            let compacted = values.lookup(lanes.load_blocks(|j| &COMPACTIONS.0[set(j)]));
+            unroll(
+                blocks,
+                #[inline(always)]
+                |j| {
+                    let bytes = candidates[8 * j].bytes.as_mut_ptr();
+                    // SAFETY: the count began at 224 or less, and has grown by at most 8 up to 13 times.
+                    compacted
+                        .store_block_bytes(j, unsafe { &mut *bytes.add(2 * counts[j]).cast() });
+                    counts[j] += set(j).count_ones() as usize;
+                },
+            );
+        },
+    );
+    unroll(
+        blocks,
+        #[inline(always)]
+        |j| candidates[8 * j].count = counts[j],
+    );
 }
 
 /// Takes one lane's state out of the sponge, and squeezes it until the lane has enough.

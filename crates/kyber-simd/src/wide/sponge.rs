@@ -17,12 +17,15 @@ pub type WideState<L> = [WideWord<L>; 25];
 pub struct Sponge<L: Wide> {
     lanes: L,
     pub(super) state: WideState<L>,
+    /// Room for a block of SHAKE128, which is public.
+    pub(super) plain_block: [WideWord<L>; 21],
 }
 
 impl<L: Wide> Sponge<L> {
     /// A sponge that holds nothing.
     pub fn new(lanes: L) -> Self {
-        Self { lanes, state: kernel!(lanes, [[lanes.splat(0); 4]; 25]) }
+        let zero = kernel!(lanes, [lanes.splat(0); 4]);
+        Self { lanes, state: [zero; 25], plain_block: [zero; 21] }
     }
 
     /// Hashes each lane of the `parts`, followed by the same `suffix` in all, into `output`.
@@ -60,7 +63,8 @@ impl<L: Wide> Sponge<L> {
 
         kernel!(lanes, {
             let zero = lanes.splat(0);
-            *state = [[zero; 4]; 25];
+            // Hidden, or this becomes a `memset` that takes twice as long.
+            *state = [[core::hint::black_box(zero); 4]; 25];
             let mut position = 0;
             for part in parts {
                 for &input in part.as_chunks().0 {
