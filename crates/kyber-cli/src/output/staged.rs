@@ -3,6 +3,7 @@
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::thread::{self, JoinHandle};
 
 use tempfile::{Builder, TempPath};
 
@@ -10,11 +11,17 @@ use super::interrupt;
 use crate::files;
 use crate::read::{Problem, Result};
 
+/// After this many bytes, the disk is set to work. Left until the end, syncing a long file would
+/// keep every core waiting.
+const SYNC_INTERVAL: usize = 8 << 20;
+
 pub struct Staged {
     file: File,
     temporary: TempPath,
     path: PathBuf,
     replaces: bool,
+    unsynced: usize,
+    syncing: Option<JoinHandle<io::Result<()>>>,
 }
 
 impl Staged {
@@ -23,16 +30,31 @@ impl Staged {
         let create = |temporary: &Path| files::create_new(temporary, is_secret);
         let (file, temporary) = temporary_names().make_in(directory_of(path), create)?.into_parts();
         to_remove.push(temporary.to_path_buf());
-        Ok(Self { file, temporary, path: path.to_owned(), replaces })
+        Ok(Self { file, temporary, path: path.to_owned(), replaces, unsynced: 0, syncing: None })
     }
 
     pub fn write(&mut self, bytes: &[u8]) -> io::Result<()> {
-        self.file.write_all(bytes)
+        self.file.write_all(bytes)?;
+        self.unsynced += bytes.len();
+        if self.unsynced >= SYNC_INTERVAL
+            && self.syncing.as_ref().is_none_or(JoinHandle::is_finished)
+        {
+            self.await_sync()?;
+            let file = self.file.try_clone()?;
+            self.syncing = Some(thread::Builder::new().spawn(move || file.sync_data())?);
+            self.unsynced = 0;
+        }
+        Ok(())
+    }
+
+    /// The system reports a failed write to one sync only, so none may be ignored.
+    fn await_sync(&mut self) -> io::Result<()> {
+        self.syncing.take().map_or(Ok(()), |thread| thread.join().expect("syncing does not panic"))
     }
 
     /// Moves the file into place. If `may_be_undone`, a file that it replaces is kept aside.
     fn place(self, may_be_undone: bool) -> io::Result<Placed> {
-        let Self { file, temporary, path, replaces } = self;
+        let Self { file, temporary, path, replaces, .. } = self;
         drop(file);
         if !replaces {
             // Even under --force: a file that has appeared since the checks may be the other
@@ -67,10 +89,11 @@ impl Placed {
 }
 
 /// Makes all the files appear, in order, or leaves everything as it was.
-pub fn commit(files: Vec<(String, Staged)>) -> Result<()> {
+pub fn commit(mut files: Vec<(String, Staged)>) -> Result<()> {
     // Some file systems report a full disk only now.
-    for (name, staged) in &files {
-        staged.file.sync_all().map_err(|error| Problem::from(error).in_file(name))?;
+    for (name, staged) in &mut files {
+        let synced = staged.await_sync().and_then(|()| staged.file.sync_all());
+        synced.map_err(|error| Problem::from(error).in_file(name))?;
     }
     let _uninterrupted = interrupt::begin_commit();
     let (count, mut placed) = (files.len(), Vec::new());

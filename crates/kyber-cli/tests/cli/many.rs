@@ -77,6 +77,9 @@ fn long_files_stream_in_every_encoding() {
     for file in files {
         assert!(s.ok_with("convert - -a ml-kem-768 --format raw", &file) == raw);
     }
+    // This file is long enough to be synced while it is written.
+    s.ok("convert k.pub --format hex -o long");
+    assert!(s.ok("convert long -a ml-kem-768 --format raw") == raw);
     s.join("both", "k.key k.pub");
     s.fails("pubkey both -o x", &["record 4301", "4096 records"]);
 }
