@@ -52,6 +52,19 @@ pub trait Lanes: Copy + Send + Sync + Unpin + UnwindSafe + RefUnwindSafe + 'stat
     /// Input: |s| < 2³⁰. Output: s · 2⁻¹⁶ mod q, with |c| ≤ |s|/2¹⁶ + q/2.
     fn reduce_sums(self, even: Self::Sums, odd: Self::Sums) -> Self::Vector;
 
+    /// The first [`WIDTH`](Self::WIDTH) `D`-bit fields of `bytes`, or always `None` if this CPU has
+    /// nothing better than lookups within blocks.
+    #[inline(always)]
+    fn load_fields<const D: usize>(self, _bytes: &[u8]) -> Option<Self::Vector> {
+        None
+    }
+
+    /// The inverse of [`load_fields`](Self::load_fields), or always `false`.
+    #[inline(always)]
+    fn store_fields<const D: usize>(self, _fields: Self::Vector, _bytes: &mut [u8]) -> bool {
+        false
+    }
+
     /// `factor` in every lane.
     #[inline(always)]
     fn splat_factor(self, factor: Factor) -> Factors<Self::Vector> {

@@ -41,6 +41,8 @@ mod wide;
 // Kernel and firmware targets turn SSE2 off, since they may not touch vector registers.
 #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
 mod avx2;
+#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+mod avx512;
 // Soft-float targets turn NEON off likewise, and the lanes assume little-endian bytes.
 #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
 mod neon;
@@ -76,6 +78,8 @@ pub fn kem<P: ParameterSet>() -> Kem<P> {
 /// The backends that this CPU can run, fastest first. The last is always [`Backend::PORTABLE`].
 pub fn backends() -> impl Iterator<Item = Backend> + Clone {
     let candidates = [
+        #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+        avx512::Avx512::detect().map(avx512::Avx512::backend),
         #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
         avx2::Avx2::detect().map(avx2::Avx2::backend),
         #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]

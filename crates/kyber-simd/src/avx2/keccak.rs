@@ -54,7 +54,7 @@ fn permute_four(mut states: [&mut State; 4]) {
 
 #[inline]
 #[target_feature(enable = "avx2")]
-fn transpose([a, b, c, d]: [__m256i; 4]) -> [__m256i; 4] {
+pub fn transpose([a, b, c, d]: [__m256i; 4]) -> [__m256i; 4] {
     let (ab_even, ab_odd) = (_mm256_unpacklo_epi64(a, b), _mm256_unpackhi_epi64(a, b));
     let (cd_even, cd_odd) = (_mm256_unpacklo_epi64(c, d), _mm256_unpackhi_epi64(c, d));
     [

@@ -10,6 +10,7 @@ mod wide;
 use kyber_core::Backend;
 use kyber_core::backend::{from_kernels, wipe_stack};
 
+pub(crate) use self::keccak::transpose;
 use crate::keccak::State;
 use crate::lanes::kernel;
 use crate::single::sample::{self, CANDIDATES};

@@ -1,9 +1,17 @@
 //! The rounds of Keccak-f\[1600\] (FIPS 202, section 3). Word x + 5y of a state is its lane (x, y).
 
+use crate::unroll::unroll;
+
 /// The same 64-bit lane of one or more states.
 pub trait Word: Copy {
     /// a ⊕ b.
     fn xor(self, other: Self) -> Self;
+
+    /// a ⊕ b ⊕ c.
+    #[inline(always)]
+    fn xor3(self, b: Self, c: Self) -> Self {
+        self.xor(b).xor(c)
+    }
 
     /// a ⊕ `constant`, in every state.
     fn xor_constant(self, constant: u64) -> Self;
@@ -118,6 +126,49 @@ fn row<W: Word, const Y: usize>(
         word.write(&mut next[x + 5 * Y]);
         parities[x] = if Y == 3 { word } else { parities[x].xor(word) };
     }
+}
+
+/// Keccak-f\[1600\] for a CPU with 32 registers and a three-way XOR, where nothing need spill.
+#[inline(always)]
+pub fn permute_in_registers<W: Word>(a: &mut [W; 25]) {
+    for &[first, second] in ROUND_CONSTANTS.as_chunks().0 {
+        round_in_registers(a, first);
+        round_in_registers(a, second);
+    }
+}
+
+#[inline(always)]
+fn round_in_registers<W: Word>(a: &mut [W; 25], constant: u64) {
+    // θ
+    let mut parities = [a[0]; 5];
+    for (x, parity) in parities.iter_mut().enumerate() {
+        *parity = a[x].xor3(a[x + 5], a[x + 10]).xor3(a[x + 15], a[x + 20]);
+    }
+    let mut mixed = *a;
+    for x in 0..5 {
+        let (left, right) = (parities[MOD_5[x + 4]], parities[MOD_5[x + 1]].rotate(1));
+        for y in 0..5 {
+            mixed[x + 5 * y] = a[x + 5 * y].xor3(left, right);
+        }
+    }
+    unroll(
+        5,
+        #[inline(always)]
+        |y| {
+            // ρ and π
+            let mut b = parities;
+            for (x, b) in b.iter_mut().enumerate() {
+                let Source { word, rotation, .. } = SOURCES[x + 5 * y];
+                *b = if rotation == 0 { mixed[word] } else { mixed[word].rotate(rotation) };
+            }
+            // χ
+            for x in 0..5 {
+                a[x + 5 * y] = b[x].chi(b[MOD_5[x + 1]], b[MOD_5[x + 2]]);
+            }
+        },
+    );
+    // ι
+    a[0] = a[0].xor_constant(constant);
 }
 
 impl Word for u64 {

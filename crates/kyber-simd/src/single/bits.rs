@@ -32,6 +32,9 @@ impl<L: Lanes, const D: usize> Unpacker<L, D> {
     #[inline(always)]
     pub fn vector(self, bytes: &[u8], i: usize) -> L::Vector {
         let Self { lanes, to_top } = self;
+        if let Some(fields) = lanes.load_fields::<D>(&bytes[i * D * (L::WIDTH >> 3)..]) {
+            return fields;
+        }
         let windows = lanes.load_blocks(
             #[inline(always)]
             |j| {
@@ -61,6 +64,10 @@ pub fn pack<L: Lanes, const D: usize>(lanes: L, fields: L::Vector, bytes: &mut [
         let len = L::WIDTH >> 3;
         return bytes[i * len..][..len].copy_from_slice(&bits[..len]);
     }
+    let blocks = L::WIDTH >> 3;
+    if lanes.store_fields::<D>(fields, &mut bytes[D * i * blocks..]) {
+        return;
+    }
     let layout = const { &Packing::new(D) };
     let to_offset = lanes.load(&layout.to_offset);
     let shifted = fields * to_offset;
@@ -72,7 +79,6 @@ pub fn pack<L: Lanes, const D: usize>(lanes: L, fields: L::Vector, bytes: &mut [
         packed =
             packed | ((fields >> 8) * to_offset).lookup(lanes.load_blocks(|_| &layout.third_bytes));
     }
-    let blocks = L::WIDTH >> 3;
     for j in 0..blocks {
         let target = &mut bytes[D * (i * blocks + j)..32 * D];
         if let Some(target) = target.first_chunk_mut() {

@@ -76,6 +76,12 @@ impl LongHash {
         }
     }
 
+    /// The bytes left to absorb of those that it has had, and a block for the padding.
+    #[inline]
+    pub fn backlog(&self) -> usize {
+        (self.queued + RATE).saturating_sub(self.absorbed)
+    }
+
     #[inline]
     pub fn awaits_input(&self) -> bool {
         self.queued < self.len

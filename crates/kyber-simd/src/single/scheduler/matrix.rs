@@ -43,6 +43,11 @@ impl<'a> Matrix<'a> {
         self.next.0 < self.k
     }
 
+    #[inline]
+    pub fn waiting_entries(&self) -> usize {
+        (self.k - self.next.0) * self.k - self.next.1
+    }
+
     /// Starts the XOF of the next entry in `state`, and returns the entry's index.
     #[inline(always)]
     pub fn start_next(&mut self, state: &mut State) -> Option<usize> {

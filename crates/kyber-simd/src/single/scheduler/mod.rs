@@ -14,6 +14,9 @@
 //!
 //! which is eleven four-way permutations and a scalar one. An entry that needs a fourth block just
 //! keeps its lane. Only lengths and the public matrix affect the schedule.
+//!
+//! Eight lanes cost more than four and cannot shorten the long hash, so a CPU that has both uses
+//! the eight only when the other work would outlast it.
 
 mod long_hash;
 mod matrix;
@@ -25,7 +28,7 @@ use self::long_hash::LongHash;
 use self::matrix::Matrix;
 use self::short_hashes::{Digest, Prf, ShortHashes};
 use super::Cpu;
-use crate::keccak::{Padding, State};
+use crate::keccak::{Block, Padding, State};
 use crate::lanes::kernel;
 
 pub struct Scheduler<'a, C, const WAYS: usize> {
@@ -71,10 +74,14 @@ impl<'a, C: Cpu<WAYS>, const WAYS: usize> Scheduler<'a, C, WAYS> {
     fn step(&mut self, shorts: &mut impl ShortHashes, shorts_first: bool) {
         let mut long_hash_lane = None;
         let (mut busy_lanes, mut busy_lane) = (0, 0);
+        let open_lanes =
+            if C::FEW < WAYS && self.few_lanes_keep_up(shorts) { C::FEW } else { WAYS };
         for (lane, (job, state)) in self.jobs.iter_mut().zip(&mut *self.states).enumerate() {
             if *job == Job::None {
                 if long_hash_lane.is_none() && self.long_hash.absorb_block() {
                     long_hash_lane = Some(lane);
+                } else if lane >= open_lanes {
+                    continue;
                 } else if (shorts_first || !self.matrix.has_waiting_entry())
                     && let Some(index) = shorts.start_next(state)
                 {
@@ -95,6 +102,14 @@ impl<'a, C: Cpu<WAYS>, const WAYS: usize> Scheduler<'a, C, WAYS> {
         match busy_lanes {
             0 => panic!("a result was asked for before its input was given"),
             1 => self.cpu.permute_one(states[busy_lane], &[]),
+            _ if C::FEW < WAYS && busy_lanes <= C::FEW => {
+                let is_busy =
+                    |&lane: &usize| self.jobs[lane] != Job::None || long_hash_lane == Some(lane);
+                for (front, lane) in (0..=busy_lane).filter(is_busy).enumerate() {
+                    states.swap(front, lane);
+                }
+                self.cpu.permute_few(states);
+            }
             _ => self.cpu.permute_all(states),
         }
 
@@ -108,6 +123,13 @@ impl<'a, C: Cpu<WAYS>, const WAYS: usize> Scheduler<'a, C, WAYS> {
                 *job = Job::None;
             }
         }
+    }
+
+    /// Whether the work that waits fits beside the long hash in the cheaper, narrower permutation.
+    #[inline(always)]
+    fn few_lanes_keep_up(&self, shorts: &impl ShortHashes) -> bool {
+        let blocks = 3 * self.matrix.waiting_entries() + shorts.waiting();
+        blocks * size_of::<Block>() <= (C::FEW - 1) * self.long_hash.backlog()
     }
 
     /// Runs announced work alone.

@@ -12,6 +12,9 @@ pub trait ShortHashes {
     /// Takes a block of output for a hash that has `written` bytes, and says whether that was all.
     fn squeeze(&mut self, state: &State, index: usize, written: &mut usize) -> bool;
 
+    /// How many hashes have not started.
+    fn waiting(&self) -> usize;
+
     /// Whether every hash has all of its output.
     fn is_finished(&self) -> bool;
 }
@@ -51,6 +54,11 @@ impl ShortHashes for Digest<'_> {
             output.copy_from_slice(&state.0[..output.len()]);
         }
         true
+    }
+
+    #[inline(always)]
+    fn waiting(&self) -> usize {
+        usize::from(self.input.is_some())
     }
 
     #[inline(always)]
@@ -101,6 +109,11 @@ impl ShortHashes for Prf<'_> {
         let done = len == rest.len();
         self.finished += usize::from(done);
         done
+    }
+
+    #[inline(always)]
+    fn waiting(&self) -> usize {
+        self.noise.len() - self.started
     }
 
     #[inline(always)]

@@ -1,0 +1,83 @@
+//! x86-64 with AVX-512 F, BW, VL, VBMI and VBMI2: Intel since Ice Lake, AMD since Zen 4.
+
+mod bits;
+mod keccak;
+mod lanes;
+mod planes;
+mod sample;
+
+use core::arch::asm;
+
+use kyber_core::Backend;
+use kyber_core::backend::{from_kernels, wipe_stack};
+
+use crate::keccak::State;
+use crate::single::sample::CANDIDATES;
+use crate::single::{Cpu, Vectorized};
+
+// To the compiler, AVX-512 F implies AVX2, FMA and F16C.
+cpufeatures::new!(
+    features,
+    "avx512f",
+    "avx512bw",
+    "avx512vl",
+    "avx512vbmi",
+    "avx512vbmi2",
+    "avx2",
+    "fma",
+    "f16c",
+    "bmi1",
+    "bmi2",
+    "popcnt"
+);
+
+/// Proof that the CPU has those features, and that the operating system saves their registers.
+#[derive(Clone, Copy)]
+pub struct Avx512(());
+
+impl Avx512 {
+    /// Asks the CPU, once.
+    #[inline]
+    pub fn detect() -> Option<Self> {
+        features::get().then_some(Self(()))
+    }
+
+    /// The backend `avx512`.
+    #[inline]
+    pub fn backend(self) -> Backend {
+        from_kernels(&Vectorized::<_, 8>(Self(())))
+    }
+
+    /// Zeroes the vector registers. They can hold eight Keccak states, and since little other code
+    /// uses the upper sixteen, those would stay until a signal or a core dump put them in memory.
+    #[inline(always)]
+    fn wipe_registers(self) {
+        // SAFETY: `self` proves AVX-512 VL, and the System V convention preserves no vector register.
+        unsafe {
+            asm!(
+                "vzeroall",
+                ".irp i, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31",
+                r"vpxord xmm\i, xmm\i, xmm\i",
+                ".endr",
+                clobber_abi("sysv64"),
+                options(nostack, preserves_flags),
+            );
+        }
+    }
+}
+
+impl Cpu<8> for Avx512 {
+    fn name(self) -> &'static str {
+        "avx512"
+    }
+
+    fn wipe_stack(self) {
+        wipe_stack::<3>();
+        self.wipe_registers();
+    }
+
+    #[inline(always)]
+    fn accept_candidates(self, xof: &State, accepted: &mut [i16; CANDIDATES]) -> usize {
+        sample::accept_candidates(self, xof, accepted)
+    }
+}
