@@ -73,16 +73,10 @@ impl Lanes for Avx512 {
 
     #[inline(always)]
     fn reduce_sums(self, even: __m512i, odd: __m512i) -> I16x32 {
-        const ODD_LANES: u32 = 0xaaaa_aaaa;
+        let (low, high) = I16x32(even).pair_with(I16x32(odd));
+        let multiple = low * self.splat(Q_INVERSE);
         // SAFETY: `self` proves AVX-512.
-        unsafe {
-            let low =
-                I16x32(_mm512_mask_blend_epi16(ODD_LANES, even, _mm512_slli_epi32::<16>(odd)));
-            let high =
-                I16x32(_mm512_mask_blend_epi16(ODD_LANES, _mm512_srli_epi32::<16>(even), odd));
-            let multiple = low * self.splat(Q_INVERSE);
-            high - I16x32(_mm512_mulhi_epi16(multiple.0, self.splat(Q).0))
-        }
+        high - I16x32(unsafe { _mm512_mulhi_epi16(multiple.0, self.splat(Q).0) })
     }
 
     #[inline(always)]
@@ -134,6 +128,23 @@ impl Shr<usize> for I16x32 {
 }
 
 impl I16x32 {
+    /// a₀a₁…, b₀b₁… → a₀b₀a₂b₂…, a₁b₁a₃b₃….
+    #[inline(always)]
+    pub(super) fn pair_with(self, other: Self) -> (Self, Self) {
+        /// The truth table of a ? b : c.
+        const SELECT: i32 = 0xca;
+        let (a, b) = (self.0, other.0);
+        // SAFETY: `self` proves AVX-512 VBMI2.
+        unsafe {
+            let middle = _mm512_shrdi_epi32::<16>(a, b); // a₁b₀a₃b₂…
+            let odd_lanes = _mm512_set1_epi32(!0xffff);
+            (
+                Self(_mm512_ternarylogic_epi32::<SELECT>(odd_lanes, middle, a)),
+                Self(_mm512_ternarylogic_epi32::<SELECT>(odd_lanes, b, middle)),
+            )
+        }
+    }
+
     #[inline(always)]
     fn block(self, j: usize) -> __m128i {
         // SAFETY: `self` proves AVX-512.

@@ -5,6 +5,8 @@ mod keccak;
 mod lanes;
 mod planes;
 mod sample;
+#[cfg(feature = "unstable-backend")]
+mod wide;
 
 use core::arch::asm;
 
@@ -51,7 +53,7 @@ impl Avx512 {
     /// Zeroes the vector registers. They can hold eight Keccak states, and since little other code
     /// uses the upper sixteen, those would stay until a signal or a core dump put them in memory.
     #[inline(always)]
-    fn wipe_registers(self) {
+    fn zero_registers(self) {
         // SAFETY: `self` proves AVX-512 VL, and the System V convention preserves no vector register.
         unsafe {
             asm!(
@@ -73,7 +75,7 @@ impl Cpu<8> for Avx512 {
 
     fn wipe_stack(self) {
         wipe_stack::<3>();
-        self.wipe_registers();
+        self.zero_registers();
     }
 
     #[inline(always)]

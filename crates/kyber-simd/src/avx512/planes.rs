@@ -7,15 +7,16 @@
 use core::arch::x86_64::*;
 
 use super::keccak::U64x8;
-use crate::keccak::{Block, MOD_5, ROUND_CONSTANTS, SOURCES, State, Word};
+use crate::keccak::{Block, MOD_5, ROUND_CONSTANTS, SOURCES, Source, State, Word};
 
 /// For each plane, the word that π moves to each row of a column, and the rotation that ρ gives it.
 const PI_RHO: [([i64; 8], [i64; 8]); 5] = {
     let mut tables = [([0; 8], [0; 8]); 5];
     let mut i = 0;
     while i < 25 {
-        tables[i % 5].0[i / 5] = SOURCES[i].column as i64;
-        tables[i % 5].1[i / 5] = SOURCES[i].rotation as i64;
+        let Source { column, rotation, .. } = SOURCES[i];
+        tables[i % 5].0[i / 5] = column as i64;
+        tables[i % 5].1[i / 5] = rotation as i64;
         i += 1;
     }
     tables

@@ -3,7 +3,9 @@
 mod round;
 mod state;
 
-pub use self::round::{MOD_5, ROUND_CONSTANTS, SOURCES, Source, Word, permute, permute_in_registers};
+pub use self::round::{
+    MOD_5, ROUND_CONSTANTS, SOURCES, Source, Word, permute, permute_in_registers,
+};
 pub use self::state::{Block, Padding, SHAKE128, State};
 
 /// The permutation on one state, and on `WAYS` at once.

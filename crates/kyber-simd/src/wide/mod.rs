@@ -61,6 +61,10 @@ pub trait Wide: Lanes {
     /// Keccak-f\[1600\] on the rare state whose matrix entry needs a fourth block.
     fn permute_alone(self, state: &mut State);
 
+    /// Zeroes the registers in which secrets would otherwise outlast the batch.
+    #[inline(always)]
+    fn wipe_registers(self) {}
+
     /// Appends to each state's `candidates` those of its SHAKE128 block that are below q.
     /// `block` is in the plain layout.
     #[inline(always)]
@@ -98,6 +102,8 @@ pub trait WithWide {
 #[allow(unused_variables, reason = "some targets have no wide backend")]
 pub fn with_wide<A: WithWide>(backend: Backend, action: A) -> Option<A::Output> {
     match backend.name() {
+        #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+        "avx512" => Some(action.call(crate::avx512::Avx512::detect()?)),
         #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
         "avx2" => Some(action.call(crate::avx2::Avx2::detect()?)),
         _ => None,

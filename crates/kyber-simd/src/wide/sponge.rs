@@ -85,6 +85,7 @@ impl<L: Wide> Sponge<L> {
     pub fn wipe(&mut self) {
         kernel!(self.lanes, self.state = [[self.lanes.splat(0); 4]; 25]);
         zeroize::optimization_barrier(&self.state);
+        self.lanes.wipe_registers();
     }
 }
 
