@@ -15,6 +15,13 @@ platform() {
     avx512)
       [[ -n ${KYBER_AVX512_RUNNER:-} ]] || leave_out "set KYBER_AVX512_RUNNER"
       on_x86_64 "$KYBER_AVX512_RUNNER"
+      # Bochs 2.7 stores nothing when vpcompressw has a full mask. We compress a register onto itself,
+      # so that is harmless, and a runner's repair would cost thousands of instructions each time.
+      export BOCHS_NO_FIXUP=1
+      ;;
+    avx512-no-vbmi2)
+      platform avx512
+      runner=${KYBER_SKYLAKE_RUNNER:-env BOCHS_CPU=corei7_skylake_x $runner}
       ;;
     wasm) target=wasm32-wasip1 runner="node --no-warnings $PWD/scripts/wasi-run.mjs" ;;
     wasm-simd128) platform wasm && rustflags=-Ctarget-feature=+simd128 ;;
