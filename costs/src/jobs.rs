@@ -23,6 +23,11 @@ pub fn operations(meter: &Meter, backend: Backend) {
     meter.measure("keygen", || _ = black_box(&kem.key_from_seed(&seed)));
     meter.measure("encaps", || _ = black_box(&encapsulate()));
     meter.measure("decaps", || assert_eq!(kem.decapsulate(&dk, &c), secret));
+
+    let public = kem.prepare_encapsulation_key(dk.encapsulation_key());
+    let private = kem.prepare_decapsulation_key(&dk);
+    meter.measure("encaps-prepared", || _ = black_box(&public.encapsulate_deterministic(&[2; 32])));
+    meter.measure("decaps-prepared", || assert_eq!(private.decapsulate(&c), secret));
 }
 
 pub fn kernels(meter: &Meter, backend: Backend) {

@@ -7,6 +7,7 @@
 //! It prints a line of `job nanoseconds` for each. An emulator counts one call. Where time is real,
 //! as in Node, ask for many `CALLS`.
 
+mod batches;
 mod jobs;
 mod meter;
 
@@ -21,6 +22,7 @@ fn main() -> ExitCode {
         Ok((backend, meter)) => {
             meter.measure("nothing", || ());
             jobs::operations(&meter, backend);
+            batches::operations(&meter, backend);
             jobs::kernels(&meter, backend);
             jobs::hashing(&meter, backend);
             ExitCode::SUCCESS

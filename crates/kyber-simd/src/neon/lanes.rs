@@ -40,7 +40,7 @@ impl Lanes for Neon {
     #[inline(always)]
     fn load_bytes(self, source: &[u8]) -> I16x8 {
         // SAFETY: the target has NEON, and the slice is 16 bytes.
-        I16x8(unsafe { vreinterpretq_s16_u8(vld1q_u8(source[..16].as_ptr())) })
+        I16x8::from_bytes(unsafe { vld1q_u8(source[..16].as_ptr()) })
     }
 
     #[inline(always)]
@@ -114,13 +114,19 @@ impl I16x8 {
     }
 
     #[inline(always)]
+    fn from_bytes(bytes: uint8x16_t) -> Self {
+        // SAFETY: the target has NEON.
+        Self(unsafe { vreinterpretq_s16_u8(bytes) })
+    }
+
+    #[inline(always)]
     fn pairs(self) -> int32x4_t {
         // SAFETY: the target has NEON.
         unsafe { vreinterpretq_s32_s16(self.0) }
     }
 
     #[inline(always)]
-    fn from_pairs(pairs: int32x4_t) -> Self {
+    pub(super) fn from_pairs(pairs: int32x4_t) -> Self {
         // SAFETY: the target has NEON.
         Self(unsafe { vreinterpretq_s16_s32(pairs) })
     }
@@ -166,7 +172,7 @@ impl Vector for I16x8 {
     #[inline(always)]
     fn lookup(self, indices: Self) -> Self {
         // SAFETY: the target has NEON.
-        Self(unsafe { vreinterpretq_s16_u8(vqtbl1q_u8(self.bytes(), indices.bytes())) })
+        Self::from_bytes(unsafe { vqtbl1q_u8(self.bytes(), indices.bytes()) })
     }
 
     #[inline(always)]

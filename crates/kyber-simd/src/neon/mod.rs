@@ -3,6 +3,8 @@
 mod keccak;
 mod lanes;
 mod sha3;
+#[cfg(feature = "unstable-backend")]
+mod wide;
 
 use kyber_core::Backend;
 use kyber_core::backend::{from_kernels, wipe_stack};

@@ -39,10 +39,16 @@ impl Sha3 {
 #[target_feature(enable = "sha3")]
 fn permute_two(states: [&mut State; 2]) {
     let mut words = interleave(&states);
-    for &constant in &ROUND_CONSTANTS {
-        round(&mut words, constant);
-    }
+    permute(&mut words);
     deinterleave(&words, states);
+}
+
+#[inline]
+#[target_feature(enable = "sha3")]
+pub(super) fn permute(words: &mut [U64x2; 25]) {
+    for &constant in &ROUND_CONSTANTS {
+        round(words, constant);
+    }
 }
 
 #[inline]

@@ -34,6 +34,27 @@ pub static COMPACTIONS: Compactions = {
 #[repr(align(16))]
 pub struct Compactions(pub [[u8; 16]; 256]);
 
+/// How many lanes of a block are in `set`. AArch64 counts bits only in vector registers, so it has a table.
+#[inline(always)]
+pub fn accepted_count(set: usize) -> usize {
+    const COUNTS: &[u8; 256] = &{
+        let mut counts = [0; 256];
+        let mut set = 0;
+        while set < 256 {
+            counts[set] = set.count_ones() as u8;
+            set += 1;
+        }
+        counts
+    };
+    if !cfg!(target_arch = "aarch64") {
+        return set.count_ones() as usize;
+    }
+    let count = usize::from(COUNTS[set]);
+    // SAFETY: a byte has eight bits. Knowing so, the compiler drops its callers' bounds checks.
+    unsafe { core::hint::assert_unchecked(count <= 8) };
+    count
+}
+
 /// Lines 4 to 16 of Algorithm 7 on one block, without a branch, for 8 or 16 lanes.
 ///
 /// Writes the candidates below q to the front of `accepted`, and returns how many they are.
@@ -69,7 +90,7 @@ pub fn accept_candidates<L: Lanes>(
             for j in 0..blocks {
                 let target = accepted[count..].first_chunk_mut().expect("count ≤ candidates seen");
                 compacted.store_block(j, target);
-                count += set(j).count_ones() as usize;
+                count += accepted_count(set(j));
             }
         },
     );

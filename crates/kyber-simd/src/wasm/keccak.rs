@@ -8,7 +8,7 @@ use crate::keccak::{Block, Permute, State, Word, permute};
 
 /// The same word of two states.
 #[derive(Clone, Copy)]
-struct U64x2(v128);
+pub(super) struct U64x2(pub v128);
 
 impl Permute<2> for Simd128 {
     #[inline(never)]
@@ -41,7 +41,7 @@ impl Permute<2> for Simd128 {
 }
 
 #[inline(never)]
-fn permute_words(words: &mut [U64x2; 25]) {
+pub(super) fn permute_words(words: &mut [U64x2; 25]) {
     permute(words);
 }
 

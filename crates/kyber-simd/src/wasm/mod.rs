@@ -5,6 +5,8 @@
 
 mod keccak;
 mod lanes;
+#[cfg(feature = "unstable-backend")]
+mod wide;
 
 use kyber_core::Backend;
 use kyber_core::backend::{from_kernels, wipe_stack};

@@ -11,7 +11,7 @@ use kyber_core::backend::{N, NttPoly, Plain, portable};
 use super::{PairedPoly, Sponge, Wide, WideWord};
 use crate::keccak::{SHAKE128, State};
 use crate::lanes::{MAX_WIDTH, Vector, kernel};
-use crate::single::sample::{CANDIDATES, COMPACTIONS};
+use crate::single::sample::{CANDIDATES, COMPACTIONS, accepted_count};
 use crate::unroll::unroll;
 
 /// The accepted candidates of one lane.
@@ -143,7 +143,7 @@ fn append<L: Wide>(
                     // SAFETY: the count began at 224 or less, and has grown by at most 8 up to 13 times.
                     compacted
                         .store_block_bytes(j, unsafe { &mut *bytes.add(2 * counts[j]).cast() });
-                    counts[j] += set(j).count_ones() as usize;
+                    counts[j] += accepted_count(set(j));
                 },
             );
         },

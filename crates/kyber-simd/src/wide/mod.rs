@@ -106,6 +106,12 @@ pub fn with_wide<A: WithWide>(backend: Backend, action: A) -> Option<A::Output> 
         "avx512" => Some(action.call(crate::avx512::Avx512::detect()?)),
         #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
         "avx2" => Some(action.call(crate::avx2::Avx2::detect()?)),
+        #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
+        "neon-sha3" => Some(action.call(crate::neon::Neon::detect_sha3()?)),
+        #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
+        "neon" => Some(action.call(crate::neon::Neon::PLAIN)),
+        #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+        "simd128" => Some(action.call(crate::wasm::Simd128)),
         _ => None,
     }
 }
