@@ -1,14 +1,21 @@
 //! Support code that the tests and benchmarks share.
 
+pub mod fixtures;
 pub mod scope;
 mod stream;
 pub mod subject;
 mod tape;
+pub mod timing;
 
 pub use kyber_simd;
 
 pub use self::stream::Stream;
 pub use self::tape::{Exhausted, Tape};
+
+/// The README's example is a test.
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;
 
 /// Calls `function::<P>(arguments)` with the parameter set `P` of an `Algorithm` value.
 #[macro_export]

@@ -5,6 +5,7 @@
 //! cargo bench --bench backends -- ML-KEM-768      # those whose names match
 //! ```
 
+mod batches;
 mod hashing;
 mod kernels;
 mod operations;
@@ -23,6 +24,7 @@ fn main() {
         .nresamples(5000)
         .configure_from_args();
     operations::bench(&mut criterion);
+    batches::bench(&mut criterion);
     kernels::bench(&mut criterion);
     hashing::bench(&mut criterion);
     criterion.final_summary();

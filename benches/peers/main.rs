@@ -2,6 +2,7 @@
 //!
 //! ```text
 //! cargo bench --features peers --bench peers -- [-a ALGORITHM] [-r ROW] [-b BACKEND] [--json]
+//! cargo bench --features peers --bench peers -- --paper
 //! ```
 //!
 //! `row.rs` lists what is timed and `workload.rs` makes its inputs. `contenders/` has one file per
@@ -9,6 +10,8 @@
 
 mod contender;
 mod contenders;
+#[cfg(target_arch = "x86_64")]
+mod paper;
 mod report;
 mod row;
 mod timing;
@@ -47,6 +50,11 @@ struct Arguments {
     #[arg(long)]
     json: bool,
 
+    /// Reproduce the tables of the multi-way paper instead
+    #[cfg(target_arch = "x86_64")]
+    #[arg(long, conflicts_with_all = ["algorithm", "row", "json"])]
+    paper: bool,
+
     /// Cargo passes this to every benchmark.
     #[arg(long, hide = true)]
     bench: bool,
@@ -63,7 +71,8 @@ fn one_of<T: Copy + Send + Sync + 'static>(
 }
 
 fn main() {
-    let Arguments { mut algorithm, mut row, backend, rounds, json, .. } = Arguments::parse();
+    let arguments = Arguments::parse();
+    let Arguments { mut algorithm, mut row, backend, rounds, json, .. } = arguments;
     if algorithm.is_empty() {
         algorithm.extend(Algorithm::ALL);
     }
@@ -71,6 +80,10 @@ fn main() {
         row.extend(ROWS);
     }
     let backend = backend.or_else(|| kyber_simd::backends().next()).unwrap_or(Backend::PORTABLE);
+    #[cfg(target_arch = "x86_64")]
+    if arguments.paper {
+        return paper::print_tables(backend, rounds.into());
+    }
 
     let mut outcomes = Vec::new();
     for &algorithm in &algorithm {
@@ -91,7 +104,8 @@ fn main() {
 fn compare(algorithm: Algorithm, row: &'static Row, backend: Backend, rounds: usize) -> Outcome {
     let job = row.job_for(algorithm);
     let workload = Workload::new(algorithm, job, row.round_len);
-    let mut contenders = vec![contenders::ours(algorithm, job, backend)];
+    let ours = if row.is_batched { contenders::ours_batched } else { contenders::ours };
+    let mut contenders = vec![ours(algorithm, job, backend)];
     contenders.extend(contenders::peers(algorithm, job, backend));
     for contender in &mut contenders {
         contender.check(&workload);

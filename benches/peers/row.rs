@@ -36,6 +36,8 @@ impl Job {
 pub struct Row {
     pub name: &'static str,
     job: Job,
+    /// Whether we do a round in one call of a `Batch`. The peers have no such call, and loop.
+    pub is_batched: bool,
     /// The operations that are timed together.
     pub round_len: usize,
     required_of_ml_kem_768: f64,
@@ -48,11 +50,34 @@ pub const ROWS: &[Row] = &[
     Row::single("decaps", Job::Decapsulate, 1.5),
     Row::single("encaps-prepared", Job::EncapsulatePrepared, 2.7),
     Row::single("decaps-prepared", Job::DecapsulatePrepared, 2.1),
+    Row::batched("batch-keygen", Job::Generate, 2.3),
+    Row::batched("batch-encaps", Job::Encapsulate, 2.4),
+    Row::batched("batch-decaps", Job::DecapsulateParsed, 2.6),
+    Row::batched("batch-encaps-prepared", Job::EncapsulatePrepared, 4.8),
+    Row::batched("batch-decaps-prepared", Job::DecapsulatePrepared, 4.6),
 ];
 
 impl Row {
     const fn single(name: &'static str, job: Job, required_of_ml_kem_768: f64) -> Self {
-        Self { name, job, round_len: 32, required_of_ml_kem_768, required_of_others: 1.2 }
+        Self {
+            name,
+            job,
+            is_batched: false,
+            round_len: 32,
+            required_of_ml_kem_768,
+            required_of_others: 1.2,
+        }
+    }
+
+    const fn batched(name: &'static str, job: Job, required_of_ml_kem_768: f64) -> Self {
+        Self {
+            name,
+            job,
+            is_batched: true,
+            round_len: 256,
+            required_of_ml_kem_768,
+            required_of_others: 2.0,
+        }
     }
 
     /// Round-3 Kyber specifies no check of a private key, so its decapsulation starts after ours.

@@ -1,5 +1,6 @@
-//! The method. A shared machine runs up to twice as slowly for seconds at a time, so the contenders
-//! take turns in short rounds, and each is judged by the tenth percentile of its rounds.
+//! Times the contenders of one row in turns.
+
+use kyber_workspace::timing;
 
 use crate::contender::Contender;
 use crate::workload::Workload;
@@ -14,21 +15,16 @@ pub struct Time {
 
 /// The time of each contender, in their order.
 pub fn interleave(contenders: &mut [Contender], workload: &Workload, rounds: usize) -> Vec<Time> {
-    let mut samples = vec![Vec::with_capacity(rounds); contenders.len()];
-    for (round, cases) in workload.groups.iter().cycle().take(rounds).enumerate() {
-        for turn in 0..contenders.len() {
-            // Whoever goes first fetches the cases into the cache for the others, so that rotates.
-            let index = (round + turn) % contenders.len();
-            // One operation, not counted, brings back the code that the others have evicted.
-            contenders[index].time(&cases[..1]);
-            let elapsed = contenders[index].time(cases);
-            samples[index].push(elapsed.as_secs_f64() * 1e6 / cases.len() as f64);
-        }
-    }
-    let summarise = |(contender, mut samples): (&Contender, Vec<f64>)| {
-        samples.sort_by(f64::total_cmp);
-        let microseconds = samples[samples.len() / 10];
-        Time { name: contender.name, unranked: contender.unranked, microseconds }
+    let times = timing::interleave(contenders.len(), rounds, |index, round| {
+        let cases = &workload.groups[round % workload.groups.len()];
+        // One operation, not counted, brings back the code that the others have evicted.
+        contenders[index].time(&cases[..1]);
+        contenders[index].time(cases).as_secs_f64() * 1e6 / cases.len() as f64
+    });
+    let name = |(contender, microseconds): (&Contender, f64)| Time {
+        name: contender.name,
+        unranked: contender.unranked,
+        microseconds,
     };
-    contenders.iter().zip(samples).map(summarise).collect()
+    contenders.iter().zip(times).map(name).collect()
 }

@@ -5,11 +5,10 @@
 
 use kyber_core::backend::Parameters;
 use kyber_simd::Algorithm;
+use kyber_workspace::fixtures::{assert_items, public_keys};
 use kyber_workspace::subject::{Subject, subjects};
 use kyber_workspace::{Stream, test_each_algorithm};
 use shake::{ExtendableOutput, Shake128, Update};
-
-use crate::fixtures::{assert_items, public_keys};
 
 test_each_algorithm!(
     once,

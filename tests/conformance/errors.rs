@@ -4,10 +4,9 @@ use kyber_core::backend::{ENCODED_POLY_LEN, N, Parameters};
 use kyber_simd::{
     Algorithm, Ciphertext, EncapsulationKey, Error, ExpandedKey, Kem, ParameterSet, Seed,
 };
+use kyber_workspace::fixtures::{key_pair, set_coefficient};
 use kyber_workspace::{scope, test_each_algorithm, with_parameter_set};
 use sha3::{Digest, Sha3_256};
-
-use crate::fixtures::{key_pair, set_coefficient};
 
 test_each_algorithm!(wrong_lengths, damaged_expanded_keys);
 

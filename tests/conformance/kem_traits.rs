@@ -3,9 +3,8 @@
 use kem::{Decapsulate, Decapsulator, Encapsulate, Kem as _, KeyExport, KeyInit, TryKeyInit};
 use kyber_simd::kem_0_3::{self as wrapped, Fastest, Portable, SelectBackend};
 use kyber_simd::{Algorithm, Backend, Ciphertext, MlKem768, ParameterSet};
+use kyber_workspace::fixtures::{set_coefficient, typed_key};
 use kyber_workspace::{Stream, test_each_algorithm, with_parameter_set};
-
-use crate::fixtures::{set_coefficient, typed_key};
 
 test_each_algorithm!(equal_the_methods);
 

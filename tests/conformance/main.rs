@@ -2,8 +2,6 @@
 //!
 //! `kyber_workspace::scope` says how to size these tests for an emulator.
 
-mod fixtures;
-
 // Through every `Subject`.
 mod accumulated;
 mod modulus;

@@ -2,10 +2,9 @@
 
 use kyber_core::backend::{N, Parameters};
 use kyber_simd::{Algorithm, Error};
+use kyber_workspace::fixtures::{arrays, assert_items, key_pair, set_coefficient, slices};
 use kyber_workspace::subject::{reference, subjects};
 use kyber_workspace::{Tape, scope, test_each_algorithm};
-
-use crate::fixtures::{arrays, assert_items, key_pair, set_coefficient, slices};
 
 test_each_algorithm!(every_position, every_value, extreme_keys);
 

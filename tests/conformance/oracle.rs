@@ -4,11 +4,10 @@
 
 use kem::{Decapsulate, Encapsulate, Kem, KeyExport, KeyInit};
 use kyber_simd::Algorithm;
+use kyber_workspace::fixtures::{arrays, assert_items, public_keys};
 use kyber_workspace::subject::{KeyPair, Sent, subjects};
 use kyber_workspace::{Stream, scope};
 use ml_kem::ExpandedKeyEncoding;
-
-use crate::fixtures::{arrays, assert_items, public_keys};
 
 #[test]
 fn ml_kem_512() {

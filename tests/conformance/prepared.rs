@@ -1,10 +1,9 @@
 //! Prepared keys give what plain keys give.
 
 use kyber_simd::{Algorithm, Ciphertext, Kem, ParameterSet};
+use kyber_workspace::fixtures::{MANY, arrays, assert_items, key_pairs, typed_key};
 use kyber_workspace::subject::{reference, subjects};
 use kyber_workspace::{Stream, Tape, scope, test_each_algorithm, with_parameter_set};
-
-use crate::fixtures::{MANY, arrays, assert_items, key_pairs, typed_key};
 
 test_each_algorithm!(equal_the_plain_path, generated_already_prepared);
 

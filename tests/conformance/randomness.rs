@@ -2,10 +2,9 @@
 
 use kyber_simd::rand_core::TryCryptoRng;
 use kyber_simd::{Algorithm, Kem, MlKem768, ParameterSet};
+use kyber_workspace::fixtures::{MANY, arrays, assert_items, key_pairs, public_keys};
 use kyber_workspace::subject::{reference, subjects};
 use kyber_workspace::{Exhausted, Tape, scope, test_each_algorithm, with_parameter_set};
-
-use crate::fixtures::{MANY, arrays, assert_items, key_pairs, public_keys};
 
 test_each_algorithm!(any_count_draws_in_order, a_failure_is_returned, one_call_per_operation);
 

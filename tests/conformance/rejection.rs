@@ -3,12 +3,13 @@
 
 use kyber_core::backend::{Family, Parameters};
 use kyber_simd::Algorithm;
+use kyber_workspace::fixtures::{
+    MANY, arrays, assert_items, key_pair, key_pairs, public_keys, slices,
+};
 use kyber_workspace::subject::{KeyPair, Sent, reference, subjects};
 use kyber_workspace::{Stream, Tape, scope, test_each_algorithm};
 use sha3::{Digest, Sha3_256};
 use shake::{ExtendableOutput, Shake256, Update};
-
-use crate::fixtures::{MANY, arrays, assert_items, key_pair, key_pairs, public_keys, slices};
 
 test_each_algorithm!(every_altered_byte, constant_ciphertexts, among_valid_ciphertexts);
 

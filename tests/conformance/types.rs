@@ -7,10 +7,9 @@ use kyber_simd::{
     Algorithm, Backend, Ciphertext, DecapsulationKey, EncapsulationKey, Error, ExpandedKey, Kem,
     ParameterSet, PreparedDecapsulationKey, PreparedEncapsulationKey, Seed, SharedSecret, kem_0_3,
 };
+use kyber_workspace::fixtures::typed_key;
 use kyber_workspace::{test_each_algorithm, with_parameter_set};
 use zeroize::ZeroizeOnDrop;
-
-use crate::fixtures::typed_key;
 
 test_each_algorithm!(sizes, round_trips, debug_shows_no_secret);
 

@@ -94,6 +94,26 @@ fn random_bytes() {
 }
 
 #[test]
+fn the_modulus_check_sees_every_field() {
+    for kernels in all_kernels() {
+        for position in scope::sweep(0..256) {
+            for (others, value) in
+                [0, Q - 1].into_iter().flat_map(|c| [Q - 1, Q, 4095].map(|v| (c, v)))
+            {
+                let f = std::array::from_fn(|i| if i == position { value } else { others });
+                let bytes = model::byte_encode(12, &f).try_into().unwrap();
+                assert_eq!(
+                    kernels.is_reduced(&bytes),
+                    value < Q,
+                    "{}: {value} at {position}",
+                    kernels.name()
+                );
+            }
+        }
+    }
+}
+
+#[test]
 fn difference_sees_every_bit() {
     for kernels in all_kernels() {
         for len in [64, 96, 160, 768, 1088, 1568] {

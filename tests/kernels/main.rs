@@ -12,3 +12,4 @@ mod hasher;
 mod multiply;
 mod ntt;
 mod sample;
+mod wide;

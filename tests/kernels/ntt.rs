@@ -23,7 +23,7 @@ fn check_inverse(kernels: &dyn Kernels, f_hat: &Coefficients) {
 
 /// ±`magnitude` in each of the 256 patterns whose terms all add up in one sum or difference of the
 /// butterflies: the rows of a Hadamard matrix over the coefficient pairs, and their negatives.
-fn sign_patterns(magnitude: i16) -> impl Iterator<Item = Coefficients> {
+pub fn sign_patterns(magnitude: i16) -> impl Iterator<Item = Coefficients> {
     scope::sweep(0..256_usize).map(move |mask| {
         array::from_fn(
             |i| if ((i | 1) & mask).count_ones() % 2 == 0 { magnitude } else { -magnitude },

@@ -8,12 +8,14 @@ mod graviola;
 mod libcrux;
 mod ml_kem;
 mod ours;
+mod ours_batched;
 #[cfg(target_arch = "x86_64")]
 mod pqcrypto;
 
 use kyber_simd::{Algorithm, Backend};
 
 pub use self::ours::contender as ours;
+pub use self::ours_batched::contender as ours_batched;
 use crate::contender::Contender;
 use crate::row::Job;
 

@@ -48,7 +48,10 @@ fn single<P: ParameterSet>(job: Job, backend: Backend) -> Contender {
     }
 }
 
-fn emit_sent<P: ParameterSet>((c, secret): &(Ciphertext<P>, SharedSecret), output: &mut Output) {
+pub(super) fn emit_sent<P: ParameterSet>(
+    (c, secret): &(Ciphertext<P>, SharedSecret),
+    output: &mut Output,
+) {
     output.emit(c.as_bytes());
     output.emit(secret.as_bytes());
 }

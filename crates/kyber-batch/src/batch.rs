@@ -5,13 +5,14 @@ use core::borrow::Borrow;
 use core::convert::{Infallible, identity};
 use core::fmt;
 
-use kyber_simd::backend::{Parameters, kernels_of, parts::KeyParts};
+use kyber_simd::backend::{Parameters, kernels_of, parts::KeyParts, wide::prefetch};
 use kyber_simd::rand_core::TryCryptoRng;
 use kyber_simd::{
     Backend, Ciphertext, DecapsulationKey, EncapsulationKey, Error, Kem, ParameterSet,
     PreparedDecapsulationKey, PreparedEncapsulationKey, Seed, SharedSecret,
 };
 
+use crate::ahead::one_ahead;
 use crate::groups::Scratch;
 use crate::job::{
     Decapsulate, DecapsulatePrepared, Encapsulate, EncapsulatePrepared, Generate, Job,
@@ -152,6 +153,10 @@ impl<P: ParameterSet> Batch<P> {
         &mut self,
         pairs: impl IntoIterator<Item = (impl Borrow<DecapsulationKey<P>>, impl Borrow<Ciphertext<P>>)>,
     ) -> Vec<SharedSecret> {
+        let pairs = one_ahead(pairs, |(dk, c)| {
+            prefetch::<DecapsulationKey<P>>(dk.borrow());
+            prefetch::<Ciphertext<P>>(c.borrow());
+        });
         let Ok(secrets) = self.run(Decapsulate, NoDraws, pairs, |slot, (dk, c)| {
             slot.set_private_key(KeyParts::of(dk.borrow()));
             slot.set_ciphertext(c.borrow().as_bytes());
@@ -165,6 +170,7 @@ impl<P: ParameterSet> Batch<P> {
         key: &PreparedDecapsulationKey<P>,
         ciphertexts: impl IntoIterator<Item = impl Borrow<Ciphertext<P>>>,
     ) -> Vec<SharedSecret> {
+        let ciphertexts = one_ahead(ciphertexts, |c| prefetch::<Ciphertext<P>>(c.borrow()));
         let Ok(secrets) = self.run(DecapsulatePrepared(key), NoDraws, ciphertexts, |slot, c| {
             slot.set_ciphertext(c.borrow().as_bytes());
         });
@@ -180,6 +186,7 @@ impl<P: ParameterSet> Batch<P> {
         ciphertexts: impl IntoIterator<Item = impl AsRef<[u8]>>,
     ) -> Vec<Result<SharedSecret, Error>> {
         let job = DecapsulatePrepared(key);
+        let ciphertexts = one_ahead(ciphertexts, |c| prefetch(c.as_ref()));
         let Ok(secrets) = self.run_checked(job, NoDraws, ciphertexts, |slot, c| {
             let (c, expected) = (c.as_ref(), Ciphertext::<P>::LEN);
             if c.len() != expected {
@@ -196,6 +203,7 @@ impl<P: ParameterSet> Batch<P> {
         source: S,
         keys: impl IntoIterator<Item = impl Borrow<EncapsulationKey<P>>>,
     ) -> Result<Vec<Sent<P>>, S::Error> {
+        let keys = one_ahead(keys, |ek| prefetch::<EncapsulationKey<P>>(ek.borrow()));
         self.run(Encapsulate, source, keys, |slot, ek| slot.set_key(ek.borrow().as_bytes()))
     }
 
@@ -205,6 +213,7 @@ impl<P: ParameterSet> Batch<P> {
         keys: impl IntoIterator<Item = impl AsRef<[u8]>>,
     ) -> Result<Vec<Result<Sent<P>, Error>>, S::Error> {
         let kernels = kernels_of(self.backend());
+        let keys = one_ahead(keys, |ek| prefetch(ek.as_ref()));
         self.run_checked(Encapsulate, source, keys, |slot, ek| {
             let ek = ek.as_ref();
             Parameters::of(P::ALGORITHM).check_encapsulation_key(kernels, ek)?;

@@ -1,10 +1,10 @@
 //! Cuts any number of items into groups of one per lane, and keeps their results in order.
 
 use alloc::boxed::Box;
-use alloc::collections::VecDeque;
 use alloc::vec;
 use alloc::vec::Vec;
 
+use kyber_simd::backend::wide::Upcoming;
 use kyber_simd::backend::wipe_stack;
 use kyber_simd::{Algorithm, Backend, Kem, ParameterSet};
 
@@ -72,9 +72,9 @@ impl Call<'_> {
     ) -> Result<Vec<O>, S::Error> {
         let Scratch { slots, pipeline } = &mut *self.scratch;
         let mut results = Vec::with_capacity(items.size_hint().0);
-        let mut items = items.enumerate().fuse();
+        let mut items = items.enumerate();
         // A refused item takes no lane. Its error waits here until the results before it are in.
-        let mut refusals = VecDeque::new();
+        let mut refusals = Vec::new();
         loop {
             let mut len = 0;
             while len < slots.len()
@@ -83,42 +83,39 @@ impl Call<'_> {
                 self.used_slots = self.used_slots.max(len + 1);
                 match stage(&mut slots[len], item) {
                     Ok(()) => len += 1,
-                    Err(error) => refusals.push_back((position, error)),
+                    Err(error) => refusals.push((position, error)),
                 }
             }
             reserve(&mut results, len + refusals.len());
-            let mut pass_refusals = |results: &mut Vec<O>| {
-                while let Some((_, error)) =
-                    refusals.pop_front_if(|(position, _)| *position == results.len())
-                {
-                    results.push(wrap(Err(error)));
-                }
-            };
-            pass_refusals(&mut results);
-            if len == 0 {
-                return Ok(results);
-            }
-
+            let is_last = len < slots.len();
             source.draw(&mut slots[..len], J::DRAW)?;
+
             let work = job.work();
-            if let Some(pipeline) =
-                pipeline.as_mut().filter(|pipeline| len >= pipeline.break_even(&work))
-            {
+            let pipeline = pipeline.as_mut().filter(|pipeline| len >= pipeline.break_even(&work));
+            let is_wide = pipeline.is_some();
+            if let Some(pipeline) = pipeline {
                 // The idle lanes of a short group work on what their slots held before, to no effect.
                 self.used_slots = slots.len();
                 if !core::mem::replace(&mut self.ran_wide, true) {
                     pipeline.share_key(&work);
                 }
-                pipeline.run(&work, slots);
-                for slot in &slots[..len] {
-                    results.extend(core::iter::once_with(|| wrap(Ok(J::collect(slot)))));
-                    pass_refusals(&mut results);
+                pipeline.run(&work, slots, Upcoming::new(&results.spare_capacity_mut()[..len]));
+            }
+
+            // Each refusal ends a run of results, and so does the group.
+            let mut rest = &slots[..len];
+            for refusal in refusals.drain(..).map(Some).chain([None]) {
+                let run_len =
+                    refusal.as_ref().map_or(rest.len(), |(position, _)| position - results.len());
+                let run = rest.split_off(..run_len).expect("a refusal is within its group").iter();
+                match is_wide {
+                    true => results.extend(run.map(|slot| wrap(Ok(J::collect(slot))))),
+                    false => results.extend(run.map(|slot| wrap(Ok(job.run_alone(kem, slot))))),
                 }
-            } else {
-                for slot in &slots[..len] {
-                    results.push(wrap(Ok(job.run_alone(kem, slot))));
-                    pass_refusals(&mut results);
-                }
+                results.extend(refusal.map(|(_, error)| wrap(Err(error))));
+            }
+            if is_last {
+                return Ok(results);
             }
         }
     }

@@ -31,6 +31,7 @@
 
 extern crate alloc;
 
+mod ahead;
 mod batch;
 mod groups;
 mod job;

@@ -51,8 +51,10 @@ impl Source for System {
 
         let fill =
             |bytes: &mut [u8]| getrandom::fill(bytes).map_err(|_| kyber_simd::Error::Randomness);
-        if let [slot] = slots {
-            return fill(&mut slot.seed.as_flattened_mut()[..len]);
+        match slots {
+            [] => return Ok(()),
+            [slot] => return fill(&mut slot.seed.as_flattened_mut()[..len]),
+            _ => {}
         }
         let mut bytes = Wiped::<[u8; 64 * MAX_WIDTH]>::ZERO;
         fill(&mut bytes[..len * slots.len()])?;

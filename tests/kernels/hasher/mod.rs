@@ -3,7 +3,7 @@
 
 mod checked;
 mod orders;
-mod unlucky;
+pub mod unlucky;
 
 use kyber_core::backend::HashFunction::{G, H, J};
 use kyber_core::backend::MatrixOrder::{Plain, Transposed};

@@ -18,21 +18,34 @@ pub fn encode<L: Wide>(
     addend: Option<&WidePoly<L>>,
     words: &mut [L::Vector],
 ) {
-    kernel!(
-        lanes,
-        for (group, words) in (0..16).zip(words.as_chunks_mut().0) {
-            pack::<L, 12>(
+    match addend {
+        None => kernel!(lanes, encode_each(lanes, |i| f_hat.c[i], words)),
+        Some(addend) => kernel!(
+            lanes,
+            encode_each(
                 lanes,
-                words,
                 #[inline(always)]
-                |i| {
-                    let (i, zero) = (16 * group + i, lanes.splat(0));
-                    let addend = if let Some(addend) = addend { addend.c[i] } else { zero };
-                    lanes.lift(lanes.reduce(f_hat.c[i] + addend))
-                },
-            );
-        }
-    );
+                |i| f_hat.c[i] + addend.c[i],
+                words
+            )
+        ),
+    }
+}
+
+#[inline(always)]
+fn encode_each<L: Wide>(
+    lanes: L,
+    coefficient: impl Fn(usize) -> L::Vector,
+    words: &mut [L::Vector],
+) {
+    for (group, words) in (0..16).zip(words.as_chunks_mut().0) {
+        pack::<L, 12>(
+            lanes,
+            words,
+            #[inline(always)]
+            |i| lanes.lift(lanes.reduce(coefficient(16 * group + i))),
+        );
+    }
 }
 
 /// ByteDecode₁₂ of 192 words, as an entry of a matrix.

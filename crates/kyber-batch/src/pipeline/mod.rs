@@ -12,7 +12,7 @@ use core::panic::{RefUnwindSafe, UnwindSafe};
 
 use kyber_simd::backend::Parameters;
 use kyber_simd::backend::parts::{PreparedPrivateParts, PreparedPublicParts};
-use kyber_simd::backend::wide::{Sponge, Wide, WithWide, with_wide};
+use kyber_simd::backend::wide::{Sponge, Upcoming, Wide, WithWide, with_wide};
 use kyber_simd::{Algorithm, Backend};
 
 use self::buffers::Buffers;
@@ -42,8 +42,8 @@ pub trait Pipeline: Send + Sync + UnwindSafe + RefUnwindSafe {
     /// Lays out the prepared key of `work`, if it has one, for the groups up to the next wipe.
     fn share_key(&mut self, work: &Work<'_>);
 
-    /// Reads the inputs of every slot, and writes its outputs.
-    fn run(&mut self, work: &Work<'_>, slots: &mut [Slot]);
+    /// Reads the inputs of every slot and writes its outputs, and meanwhile fetches `results` into the cache.
+    fn run(&mut self, work: &Work<'_>, slots: &mut [Slot], results: Upcoming);
 
     /// Zeroes all that is secret.
     fn wipe(&mut self);
@@ -98,7 +98,8 @@ impl<L: Wide> Pipeline for Scheme<L> {
         }
     }
 
-    fn run(&mut self, work: &Work<'_>, slots: &mut [Slot]) {
+    fn run(&mut self, work: &Work<'_>, slots: &mut [Slot], results: Upcoming) {
+        self.sponge.upcoming = results;
         let keys = |is_shared| if is_shared { Keys::Shared } else { Keys::Distinct };
         match work {
             Work::Generate => self.generate(slots),
@@ -108,6 +109,7 @@ impl<L: Wide> Pipeline for Scheme<L> {
     }
 
     fn wipe(&mut self) {
+        self.sponge.upcoming = Upcoming::default();
         self.sponge.wipe();
         self.buffers.wipe(self.lanes);
     }

@@ -13,19 +13,19 @@ pub type EncodedPoly = [u8; ENCODED_POLY_LEN];
 
 /// An element of R_q. Coefficients are any representatives modulo q within a stated bound.
 #[derive(Clone, Copy)]
-#[repr(align(64))]
+#[repr(C, align(64))]
 pub struct Poly(pub [i16; N]);
 
 /// An element of T_q, the NTT domain, in the standard's order.
 #[derive(Clone, Copy)]
-#[repr(align(64))]
+#[repr(C, align(64))]
 pub struct NttPoly(pub [i16; N]);
 
 /// An element of T_q, with whatever a backend precomputes to multiply by it several times.
 ///
 /// Only the backend that filled it can read it.
 #[derive(Clone, Copy)]
-#[repr(align(64))]
+#[repr(C, align(64))]
 pub struct Multiplicand(pub [[i16; N]; 2]);
 
 /// The 64η bytes of PRF output that SamplePolyCBD turns into a polynomial.

@@ -97,17 +97,26 @@ pub fn permute(lanes: Avx2, state: &mut WideState<Avx2>) {
             |i| parity[i & 3] = parity[i & 3] ^ state[x + 5 * (i >> 2)][i & 3],
         );
     }
-    let mut thetas = [parities; 2];
-    let [mut theta, mut next_theta] = thetas.each_mut();
+    // All but the first and last round keep to this frame. Lines that lie far apart can evict each other
+    // from the cache of Zen 3, and a state on the heap then made the rounds take 2.5 times as long.
+    let mut states = [MaybeUninit::<WideState<Avx2>>::uninit(); 2];
+    let mut thetas = [MaybeUninit::<Columns>::uninit(); 2];
+    let ([first, second], [first_theta, second_theta]) = (&mut states, &mut thetas);
+    let (mut to, mut spare) = (first.as_mut_ptr(), second.as_mut_ptr());
+    let (mut theta, mut next_theta) = (first_theta.as_mut_ptr(), second_theta.as_mut_ptr());
+    // SAFETY: `theta` points to a local.
     unroll(
         4,
         #[inline(always)]
-        |j| write_theta(lanes, &parities, j, theta),
+        |j| unsafe { write_theta(lanes, &parities, j, theta) },
     );
 
-    let mut other = MaybeUninit::<WideState<Avx2>>::uninit();
-    let (mut from, mut to) = (&raw mut *state, other.as_mut_ptr());
-    for constant in &SLICED_CONSTANTS {
+    let state = &raw mut *state;
+    let mut from = state;
+    for (round, constant) in SLICED_CONSTANTS.iter().enumerate() {
+        if round == 23 {
+            to = state;
+        }
         unroll(
             4,
             #[inline(always)]
@@ -118,8 +127,9 @@ pub fn permute(lanes: Avx2, state: &mut WideState<Avx2>) {
                     #[inline(always)]
                     |step| {
                         let y = ROWS[step];
-                        // SAFETY: `from` is the state, or a buffer that the round before has filled.
-                        let b = rho_pi(lanes, unsafe { &*from }, theta, &mut loaded, j, y);
+                        // SAFETY: both were filled before this round, which writes neither.
+                        let (a, theta) = unsafe { (&*from, &*theta) };
+                        let b = rho_pi(lanes, a, theta, &mut loaded, j, y);
                         unroll(
                             5,
                             #[inline(always)]
@@ -133,7 +143,7 @@ pub fn permute(lanes: Avx2, state: &mut WideState<Avx2>) {
                                 if (x, y) == (0, 0) && j != 2 {
                                     word = word ^ lanes.load_blocks(|_| &constant[j]);
                                 }
-                                // SAFETY: `to` is the other of the two buffers.
+                                // SAFETY: `to` is the state or a local, and is not `from`.
                                 unsafe { (&raw mut (*to)[x + 5 * y][j]).write_volatile(word) };
                                 parities[x][j] =
                                     if step == 0 { word } else { pin(parities[x][j] ^ word) };
@@ -142,18 +152,25 @@ pub fn permute(lanes: Avx2, state: &mut WideState<Avx2>) {
                     },
                 );
                 if j > 0 {
-                    write_theta(lanes, &parities, j, next_theta);
+                    // SAFETY: `next_theta` is the local that this round does not read.
+                    unsafe { write_theta(lanes, &parities, j, next_theta) };
                 }
             },
         );
-        write_theta(lanes, &parities, 0, next_theta);
-        (from, to, theta, next_theta) = (to, from, next_theta, theta);
+        // SAFETY: likewise.
+        unsafe { write_theta(lanes, &parities, 0, next_theta) };
+        (from, to, spare) = (to, spare, to);
+        (theta, next_theta) = (next_theta, theta);
     }
 }
 
 /// Vector `j` of what θ adds to each column, from vectors j and j − 1 of the parities.
+///
+/// # Safety
+///
+/// `theta` must be valid for writes.
 #[inline(always)]
-fn write_theta(lanes: Avx2, parities: &Columns, j: usize, theta: &mut Columns) {
+unsafe fn write_theta(lanes: Avx2, parities: &Columns, j: usize, theta: *mut Columns) {
     let (source, bytes) = rotation(j, 1);
     unroll(
         5,
@@ -161,8 +178,8 @@ fn write_theta(lanes: Avx2, parities: &Columns, j: usize, theta: &mut Columns) {
         |x| {
             let value = parities[MOD_5[x + 4]][j]
                 ^ rotate_bytes(lanes, parities[MOD_5[x + 1]][source], bytes);
-            // SAFETY: the pointer is from a reference.
-            unsafe { core::ptr::write_volatile(&mut theta[x][j], value) };
+            // SAFETY: the caller vouches for the pointer.
+            unsafe { (&raw mut (*theta)[x][j]).write_volatile(value) };
         },
     );
 }

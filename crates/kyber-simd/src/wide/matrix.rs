@@ -45,11 +45,11 @@ impl<L: Wide> MatrixSampler<'_, L> {
         let (lanes, candidates) = (self.lanes, &mut self.candidates[..L::WIDTH]);
         candidates.iter_mut().for_each(|lane| lane.count = 0);
         self.sponge.absorb(SHAKE128, &[rho], &suffix);
-        let (state, block) = (&mut self.sponge.state, &mut self.sponge.plain_block);
         for _ in 0..3 {
-            lanes.permute_wide(state);
+            self.sponge.permute();
+            let (state, block) = (&self.sponge.state, &mut self.sponge.plain_block);
             kernel!(lanes, {
-                for (plain, &word) in block.iter_mut().zip(&*state) {
+                for (plain, &word) in block.iter_mut().zip(state) {
                     *plain = lanes.unslice(word);
                 }
                 lanes.accept_wide(block, candidates);

@@ -5,6 +5,7 @@
 
 mod matrix;
 mod poly;
+mod prefetch;
 mod product;
 mod sponge;
 mod transpose;
@@ -13,6 +14,7 @@ use kyber_core::Backend;
 
 pub use self::matrix::{Candidates, MatrixSampler};
 pub use self::poly::{PairedPoly, WidePoly};
+pub use self::prefetch::{Upcoming, prefetch};
 pub use self::product::{PRODUCT_BOUND, multiply_each, multiply_shared, share_entry};
 pub use self::sponge::{Sponge, WideState, WideWord};
 pub use self::transpose::{transpose_in, transpose_out};

@@ -2,8 +2,8 @@
 
 use kyber_core::backend::HashFunction;
 
-use super::Wide;
 use super::transpose::shuffle;
+use super::{Upcoming, Wide};
 use crate::keccak::Padding;
 use crate::lanes::{Lanes, kernel};
 
@@ -19,13 +19,15 @@ pub struct Sponge<L: Wide> {
     pub(super) state: WideState<L>,
     /// Room for a block of SHAKE128, which is public.
     pub(super) plain_block: [WideWord<L>; 21],
+    /// Memory to fetch while the permutations run, which need none.
+    pub upcoming: Upcoming,
 }
 
 impl<L: Wide> Sponge<L> {
     /// A sponge that holds nothing.
     pub fn new(lanes: L) -> Self {
         let zero = kernel!(lanes, [lanes.splat(0); 4]);
-        Self { lanes, state: [zero; 25], plain_block: [zero; 21] }
+        Self { lanes, state: [zero; 25], plain_block: [zero; 21], upcoming: Upcoming::default() }
     }
 
     /// Hashes each lane of the `parts`, followed by the same `suffix` in all, into `output`.
@@ -42,7 +44,7 @@ impl<L: Wide> Sponge<L> {
         let (lanes, padding) = (self.lanes, Padding::of(function));
         self.absorb(padding, parts, suffix);
         for block in output.as_chunks_mut::<4>().0.chunks_mut(padding.rate >> 3) {
-            lanes.permute_wide(&mut self.state);
+            self.permute();
             kernel!(
                 lanes,
                 for (output, &word) in block.iter_mut().zip(&self.state) {
@@ -54,7 +56,7 @@ impl<L: Wide> Sponge<L> {
 
     /// Starts again, and takes all of the input and its padding. The last permutation is still to come.
     #[inline(never)]
-    pub(super) fn absorb(&mut self, padding: Padding, parts: &[&[L::Vector]], suffix: &[u8]) {
+    pub fn absorb(&mut self, padding: Padding, parts: &[&[L::Vector]], suffix: &[u8]) {
         let (lanes, state, rate) = (self.lanes, &mut self.state, padding.rate >> 3);
         let mut ending = [0; 4];
         ending[..suffix.len()].copy_from_slice(suffix);
@@ -79,6 +81,13 @@ impl<L: Wide> Sponge<L> {
             add(lanes, &mut state[position], [lanes.splat(first), lanes.splat(second), zero, zero]);
             add(lanes, &mut state[rate - 1], [zero, zero, zero, lanes.splat(i16::MIN)]);
         });
+    }
+
+    #[inline]
+    pub(super) fn permute(&mut self) {
+        // About as many lines as a core can wait for at once.
+        self.upcoming.fetch(32);
+        self.lanes.permute_wide(&mut self.state);
     }
 
     /// Zeroes the states.

@@ -3,34 +3,41 @@
 use std::fmt::{Arguments, Debug};
 
 use kyber_simd::{Algorithm, DecapsulationKey, Kem, ParameterSet};
-use kyber_workspace::Stream;
-use kyber_workspace::subject::{KeyPair, reference};
+
+use crate::Stream;
+use crate::subject::{KeyPair, reference};
 
 /// Enough items to fill the widest batch and leave a tail.
 pub const MANY: usize = 32 + 5;
 
+/// `count` pseudorandom arrays.
 pub fn arrays<const N: usize>(label: &str, count: usize) -> Vec<[u8; N]> {
     let mut stream = Stream::new(label);
     (0..count).map(|_| stream.array()).collect()
 }
 
+/// The same `count` key pairs on every call.
 pub fn key_pairs(algorithm: Algorithm, count: usize) -> Vec<KeyPair> {
     reference(algorithm).keys_from_seeds(&arrays("seeds", count))
 }
 
+/// The first of [`key_pairs`].
 pub fn key_pair(algorithm: Algorithm) -> KeyPair {
     key_pairs(algorithm, 1).remove(0)
 }
 
+/// The key of `label`.
 pub fn typed_key<P: ParameterSet>(kem: Kem<P>, label: &str) -> DecapsulationKey<P> {
     let Ok(dk) = kem.generate_with_rng(&mut Stream::new(label));
     dk
 }
 
+/// The public half of each pair.
 pub fn public_keys(pairs: &[KeyPair]) -> Vec<&[u8]> {
     pairs.iter().map(|pair| &pair.ek[..]).collect()
 }
 
+/// Borrows each item.
 pub fn slices(items: &[Vec<u8>]) -> Vec<&[u8]> {
     items.iter().map(Vec::as_slice).collect()
 }
