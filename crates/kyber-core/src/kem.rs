@@ -6,7 +6,7 @@ use rand_core::TryCryptoRng;
 
 use crate::backend::parts::KeyParts;
 use crate::backend::{EncodedPoly, MatrixUse, NttPoly, Parameters, Plain, Wiped};
-use crate::parameter_set::{CiphertextBytes, Vector, sealed::Array};
+use crate::parameter_set::{CiphertextBytes, EncapsulationKeyBytes, Vector, sealed::Array};
 use crate::scheme::{PrivateKey, PublicKey, Scheme};
 use crate::{
     Backend, Ciphertext, DecapsulationKey, EncapsulationKey, Error, ExpandedKey, ParameterSet,
@@ -62,13 +62,14 @@ impl<P: ParameterSet> Kem<P> {
 
     /// Derives the key pair of `seed` (FIPS 203, Algorithm 16).
     pub fn key_from_seed(&self, seed: &Seed<P>) -> DecapsulationKey<P> {
-        let mut dk = DecapsulationKey::<P>::BLANK;
-        *dk.seed.0 = *seed.0;
-        dk.has_seed = true;
+        // The parts are made here and then copied, since a key that was moved out would not be wiped.
+        let mut s_hat = Wiped::<Vector<P, EncodedPoly>>::ZERO;
+        let (mut ek, mut ek_hash) = (EncapsulationKeyBytes::<P>::ZERO, [0; 32]);
         Scheme::run(P::ALGORITHM, self.backend, MatrixUse::Sampled, &mut |scheme| {
-            scheme.generate(seed.d(), dk.ek.0.as_mut(), dk.s_hat.as_mut(), &mut dk.ek_hash, None);
+            scheme.generate(seed.d(), ek.as_mut(), s_hat.as_mut(), &mut ek_hash, None);
         });
-        dk
+        let (s_hat, ek) = (s_hat.as_ref().as_flattened(), ek.as_ref());
+        KeyParts { s_hat, ek, ek_hash: &ek_hash, d: Some(seed.d()), z: seed.z() }.assemble()
     }
 
     /// Imports a key in [expanded form](crate::ExpandedKey), with the checks of FIPS 203, sections

@@ -20,14 +20,6 @@ pub struct DecapsulationKey<P: ParameterSet> {
 }
 
 impl<P: ParameterSet> DecapsulationKey<P> {
-    pub(crate) const BLANK: Self = Self {
-        s_hat: Wiped::ZERO,
-        ek: EncapsulationKey::BLANK,
-        ek_hash: [0; 32],
-        seed: Seed::BLANK,
-        has_seed: false,
-    };
-
     /// The public half of the pair.
     pub fn encapsulation_key(&self) -> &EncapsulationKey<P> {
         &self.ek

@@ -6,14 +6,13 @@
 
 use core::arch::asm;
 use core::arch::x86_64::*;
-use core::mem::MaybeUninit;
 
 use super::Avx2;
 use super::lanes::I16x16;
 use crate::keccak::{MOD_5, ROUND_CONSTANTS, SOURCES, Source};
-use crate::lanes::{Lanes, Vector};
+use crate::lanes::{Lanes, Vector, align_frame};
 use crate::unroll::unroll;
-use crate::wide::{Wide, WideState, WideWord};
+use crate::wide::{Spare, Wide, WideState, WideWord};
 
 type Word = WideWord<Avx2>;
 
@@ -82,41 +81,37 @@ type Columns = [Word; 5];
 /// The order of the rows in which the fewest of θ's vectors wait in registers.
 const ROWS: [usize; 5] = [4, 3, 0, 1, 2];
 
-/// Keccak-f\[1600\]: one round an iteration, from one buffer to the other.
+/// Keccak-f\[1600\]: one round an iteration, from `state` to `spare` and back.
 ///
 /// A state is 100 vectors, so the round says what stays in registers: a row, five parities, and those of
 /// θ's vectors that a later row needs. Volatile accesses keep the compiler from trying for more.
 #[inline(never)]
 #[target_feature(enable = "avx2")]
-pub fn permute(lanes: Avx2, state: &mut WideState<Avx2>) {
+pub fn permute(lanes: Avx2, state: &mut WideState<Avx2>, spare: &mut Spare<Avx2>) {
+    align_frame::<I16x16>();
+    let (mut from, mut to) = (state, &mut spare.state);
+    let [mut theta, mut next_theta] = spare.columns.each_mut();
     let mut parities = [[lanes.splat(0); 4]; 5];
-    for (x, parity) in parities.iter_mut().enumerate() {
-        unroll(
-            20,
-            #[inline(always)]
-            |i| parity[i & 3] = parity[i & 3] ^ state[x + 5 * (i >> 2)][i & 3],
-        );
-    }
-    // All but the first and last round keep to this frame. Lines that lie far apart can evict each other
-    // from the cache of Zen 3, and a state on the heap then made the rounds take 2.5 times as long.
-    let mut states = [MaybeUninit::<WideState<Avx2>>::uninit(); 2];
-    let mut thetas = [MaybeUninit::<Columns>::uninit(); 2];
-    let ([first, second], [first_theta, second_theta]) = (&mut states, &mut thetas);
-    let (mut to, mut spare) = (first.as_mut_ptr(), second.as_mut_ptr());
-    let (mut theta, mut next_theta) = (first_theta.as_mut_ptr(), second_theta.as_mut_ptr());
-    // SAFETY: `theta` points to a local.
     unroll(
         4,
         #[inline(always)]
-        |j| unsafe { write_theta(lanes, &parities, j, theta) },
+        |j| {
+            unroll(
+                5,
+                #[inline(always)]
+                |x| {
+                    unroll(
+                        5,
+                        #[inline(always)]
+                        |y| parities[x][j] = parities[x][j] ^ from[x + 5 * y][j],
+                    );
+                },
+            );
+            write_theta(lanes, &parities, j, theta);
+        },
     );
 
-    let state = &raw mut *state;
-    let mut from = state;
-    for (round, constant) in SLICED_CONSTANTS.iter().enumerate() {
-        if round == 23 {
-            to = state;
-        }
+    for constant in &SLICED_CONSTANTS {
         unroll(
             4,
             #[inline(always)]
@@ -127,9 +122,7 @@ pub fn permute(lanes: Avx2, state: &mut WideState<Avx2>) {
                     #[inline(always)]
                     |step| {
                         let y = ROWS[step];
-                        // SAFETY: both were filled before this round, which writes neither.
-                        let (a, theta) = unsafe { (&*from, &*theta) };
-                        let b = rho_pi(lanes, a, theta, &mut loaded, j, y);
+                        let b = rho_pi(lanes, from, theta, &mut loaded, j, y);
                         unroll(
                             5,
                             #[inline(always)]
@@ -143,43 +136,38 @@ pub fn permute(lanes: Avx2, state: &mut WideState<Avx2>) {
                                 if (x, y) == (0, 0) && j != 2 {
                                     word = word ^ lanes.load_blocks(|_| &constant[j]);
                                 }
-                                // SAFETY: `to` is the state or a local, and is not `from`.
-                                unsafe { (&raw mut (*to)[x + 5 * y][j]).write_volatile(word) };
+                                write(&mut to[x + 5 * y][j], word);
                                 parities[x][j] =
                                     if step == 0 { word } else { pin(parities[x][j] ^ word) };
                             },
                         );
                     },
                 );
-                if j > 0 {
-                    // SAFETY: `next_theta` is the local that this round does not read.
-                    unsafe { write_theta(lanes, &parities, j, next_theta) };
-                }
+                write_theta(lanes, &parities, j, next_theta);
             },
         );
-        // SAFETY: likewise.
-        unsafe { write_theta(lanes, &parities, 0, next_theta) };
-        (from, to, spare) = (to, spare, to);
-        (theta, next_theta) = (next_theta, theta);
+        (from, to, theta, next_theta) = (to, from, next_theta, theta);
     }
 }
 
-/// Vector `j` of what θ adds to each column, from vectors j and j − 1 of the parities.
-///
-/// # Safety
-///
-/// `theta` must be valid for writes.
+/// Writes the vectors of θ that vectors 0 to `last` of the parities have just made known.
+/// Vector j takes those numbered j and j − 1, so vector 0 comes last.
 #[inline(always)]
-unsafe fn write_theta(lanes: Avx2, parities: &Columns, j: usize, theta: *mut Columns) {
-    let (source, bytes) = rotation(j, 1);
+fn write_theta(lanes: Avx2, parities: &Columns, last: usize, theta: &mut Columns) {
+    let known: &[usize] = [&[][..], &[1], &[2], &[3, 0]][last];
     unroll(
-        5,
+        known.len(),
         #[inline(always)]
-        |x| {
-            let value = parities[MOD_5[x + 4]][j]
-                ^ rotate_bytes(lanes, parities[MOD_5[x + 1]][source], bytes);
-            // SAFETY: the caller vouches for the pointer.
-            unsafe { (&raw mut (*theta)[x][j]).write_volatile(value) };
+        |i| {
+            let (j, (source, bytes)) = (known[i], rotation(known[i], 1));
+            unroll(
+                5,
+                #[inline(always)]
+                |x| {
+                    let rotated = rotate_bytes(lanes, parities[MOD_5[x + 1]][source], bytes);
+                    write(&mut theta[x][j], parities[MOD_5[x + 4]][j] ^ rotated);
+                },
+            );
         },
     );
 }
@@ -212,6 +200,12 @@ fn rho_pi(
 fn read(v: &I16x16) -> I16x16 {
     // SAFETY: the pointer is from a reference.
     unsafe { core::ptr::read_volatile(v) }
+}
+
+#[inline(always)]
+fn write(target: &mut I16x16, v: I16x16) {
+    // SAFETY: the pointer is from a reference.
+    unsafe { core::ptr::write_volatile(target, v) }
 }
 
 /// Hides a constant, which the compiler would otherwise merge into a longer sequence of shuffles.

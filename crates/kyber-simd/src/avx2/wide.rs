@@ -5,15 +5,15 @@ use core::arch::x86_64::*;
 use super::lanes::I16x16;
 use super::{Avx2, sliced};
 use crate::keccak::{Permute, State};
-use crate::wide::{BreakEven, Wide, WideState, WideWord};
+use crate::wide::{BreakEven, Spare, Wide, WideState, WideWord};
 
 impl Wide for Avx2 {
     const MERGES_FOUR_LAYERS: bool = false;
 
     const BREAK_EVEN: BreakEven = BreakEven {
-        generate: 10,
-        encapsulate: 11,
-        decapsulate: 11,
+        generate: 11,
+        encapsulate: 12,
+        decapsulate: 12,
         encapsulate_prepared: 10,
         decapsulate_prepared: 8,
     };
@@ -57,9 +57,9 @@ impl Wide for Avx2 {
     }
 
     #[inline(always)]
-    fn permute_wide(self, state: &mut WideState<Self>) {
+    fn permute_wide(self, state: &mut WideState<Self>, spare: &mut Spare<Self>) {
         // SAFETY: `self` proves AVX2.
-        unsafe { sliced::permute(self, state) }
+        unsafe { sliced::permute(self, state, spare) }
     }
 
     fn permute_alone(self, state: &mut State) {

@@ -10,7 +10,7 @@ use crate::keccak::{Permute, State, permute_in_registers};
 use crate::lanes::{Lanes, Vector, align_frame};
 use crate::single::sample::CANDIDATES;
 use crate::unroll::unroll;
-use crate::wide::{BreakEven, Candidates, Wide, WideState, WideWord};
+use crate::wide::{BreakEven, Candidates, Spare, Wide, WideState, WideWord};
 
 impl Wide for Avx512 {
     const MERGES_FOUR_LAYERS: bool = true;
@@ -49,7 +49,7 @@ impl Wide for Avx512 {
     }
 
     #[inline(always)]
-    fn permute_wide(self, state: &mut WideState<Self>) {
+    fn permute_wide(self, state: &mut WideState<Self>, _spare: &mut Spare<Self>) {
         for r in 0..4 {
             let vectors = state.as_flattened_mut()[r..].first_chunk_mut().expect("3 + 97 ≤ 100");
             // SAFETY: `self` proves AVX-512 F.

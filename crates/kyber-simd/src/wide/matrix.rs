@@ -47,9 +47,10 @@ impl<L: Wide> MatrixSampler<'_, L> {
         self.sponge.absorb(SHAKE128, &[rho], &suffix);
         for _ in 0..3 {
             self.sponge.permute();
-            let (state, block) = (&self.sponge.state, &mut self.sponge.plain_block);
+            let Sponge { state, spare, .. } = &mut *self.sponge;
+            let block = spare.state.first_chunk_mut().expect("a block is less than a state");
             kernel!(lanes, {
-                for (plain, &word) in block.iter_mut().zip(state) {
+                for (plain, &word) in block.iter_mut().zip(&*state) {
                     *plain = lanes.unslice(word);
                 }
                 lanes.accept_wide(block, candidates);

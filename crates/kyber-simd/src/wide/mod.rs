@@ -16,7 +16,7 @@ pub use self::matrix::{Candidates, MatrixSampler};
 pub use self::poly::{PairedPoly, WidePoly};
 pub use self::prefetch::{Upcoming, prefetch};
 pub use self::product::{PRODUCT_BOUND, multiply_each, multiply_shared, share_entry};
-pub use self::sponge::{Sponge, WideState, WideWord};
+pub use self::sponge::{Spare, Sponge, WideState, WideWord};
 pub use self::transpose::{transpose_in, transpose_out};
 use crate::keccak::State;
 use crate::lanes::Lanes;
@@ -58,7 +58,7 @@ pub trait Wide: Lanes {
     }
 
     /// Keccak-f\[1600\] on every state. It is a kernel of its own, and is not inlined.
-    fn permute_wide(self, state: &mut WideState<Self>);
+    fn permute_wide(self, state: &mut WideState<Self>, spare: &mut Spare<Self>);
 
     /// Keccak-f\[1600\] on the rare state whose matrix entry needs a fourth block.
     fn permute_alone(self, state: &mut State);

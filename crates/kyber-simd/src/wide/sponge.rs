@@ -13,12 +13,22 @@ pub type WideWord<L> = [<L as Lanes>::Vector; 4];
 /// Every state.
 pub type WideState<L> = [WideWord<L>; 25];
 
+/// Room for a permutation that does not fit the registers.
+///
+/// The sampler uses it between permutations, which keeps the two within the first-level cache.
+pub struct Spare<L: Wide> {
+    /// A second state.
+    pub state: WideState<L>,
+    /// Two sets of one word for each column.
+    pub columns: [[WideWord<L>; 5]; 2],
+}
+
 /// Hashes transposed words.
 pub struct Sponge<L: Wide> {
     lanes: L,
     pub(super) state: WideState<L>,
-    /// Room for a block of SHAKE128, which is public.
-    pub(super) plain_block: [WideWord<L>; 21],
+    /// Between permutations, the sampler has a block of SHAKE128 here.
+    pub(super) spare: Spare<L>,
     /// Memory to fetch while the permutations run, which need none.
     pub upcoming: Upcoming,
 }
@@ -27,7 +37,8 @@ impl<L: Wide> Sponge<L> {
     /// A sponge that holds nothing.
     pub fn new(lanes: L) -> Self {
         let zero = kernel!(lanes, [lanes.splat(0); 4]);
-        Self { lanes, state: [zero; 25], plain_block: [zero; 21], upcoming: Upcoming::default() }
+        let spare = Spare { state: [zero; 25], columns: [[zero; 5]; 2] };
+        Self { lanes, state: [zero; 25], spare, upcoming: Upcoming::default() }
     }
 
     /// Hashes each lane of the `parts`, followed by the same `suffix` in all, into `output`.
@@ -73,7 +84,7 @@ impl<L: Wide> Sponge<L> {
                     add(lanes, &mut state[position], input);
                     position += 1;
                     if position == rate {
-                        lanes.permute_wide(state);
+                        lanes.permute_wide(state, &mut self.spare);
                         position = 0;
                     }
                 }
@@ -86,15 +97,17 @@ impl<L: Wide> Sponge<L> {
     #[inline]
     pub(super) fn permute(&mut self) {
         // About as many lines as a core can wait for at once.
-        self.upcoming.fetch(32);
-        self.lanes.permute_wide(&mut self.state);
+        self.upcoming.fetch(20);
+        self.lanes.permute_wide(&mut self.state, &mut self.spare);
     }
 
     /// Zeroes the states.
     pub fn wipe(&mut self) {
-        kernel!(self.lanes, self.state = [[self.lanes.splat(0); 4]; 25]);
-        zeroize::optimization_barrier(&self.state);
-        self.lanes.wipe_registers();
+        let (lanes, Spare { state: second, columns }) = (self.lanes, &mut self.spare);
+        for words in [&mut self.state, second, columns.as_flattened_mut()] {
+            kernel!(lanes, words.fill([lanes.splat(0); 4]));
+            zeroize::optimization_barrier(words);
+        }
     }
 }
 
