@@ -18,11 +18,11 @@ impl Wide for Avx512 {
     /// Not timed: a quarter more than the instruction counts give, since 512-bit instructions take
     /// longer than the 256-bit ones in a single operation's Keccak.
     const BREAK_EVEN: BreakEven = BreakEven {
-        generate: 26,
-        encapsulate: 27,
-        decapsulate: 30,
-        encapsulate_prepared: 28,
-        decapsulate_prepared: 20,
+        generate: 23,
+        encapsulate: 23,
+        decapsulate: 26,
+        encapsulate_prepared: 23,
+        decapsulate_prepared: 17,
     };
 
     #[inline(always)]
