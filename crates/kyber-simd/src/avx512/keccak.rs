@@ -1,10 +1,10 @@
-//! Keccak on eight states and on four, with native rotations and ternary logic.
+//! Keccak on eight states, on four and on one, with native rotations and ternary logic.
 //!
 //! Four are cheaper: Intel has a third port for 256-bit vectors, and Zen 4 runs 512 bits in halves.
 
 use core::arch::x86_64::*;
 
-use super::{Avx512, planes};
+use super::Avx512;
 use crate::avx2::transpose;
 use crate::keccak::{Block, Permute, State, Word, permute_in_registers};
 use crate::lanes::align_frame;
@@ -29,8 +29,8 @@ impl Permute<8> for Avx512 {
 
     #[inline(always)]
     fn permute_one(self, state: &mut State, more_blocks: &[Block]) {
-        // SAFETY: `self` proves AVX-512 F.
-        unsafe { planes::permute_one(state, more_blocks) }
+        // SAFETY: `self` proves AVX-512 F and VL.
+        unsafe { permute_one(state, more_blocks) }
     }
 
     #[inline(always)]
@@ -112,6 +112,38 @@ fn permute_four(mut states: [&mut State; 4]) {
             {
                 store(state, i, row);
             }
+        },
+    );
+}
+
+/// One state in the first lane of the four, which takes less time than scalar code.
+#[inline(never)]
+#[target_feature(enable = "avx512f,avx512vl")]
+fn permute_one(state: &mut State, more_blocks: &[Block]) {
+    let word = |bytes: &[u8; 8]| U64x4(_mm256_set1_epi64x(i64::from_le_bytes(*bytes)));
+    let bytes = state.0.as_chunks_mut().0;
+    let mut words = [word(&[0; 8]); 25];
+    unroll(
+        25,
+        #[inline(always)]
+        |i| words[i] = word(&bytes[i]),
+    );
+    let mut more_blocks = more_blocks.iter();
+    loop {
+        permute_in_registers(&mut words);
+        let Some(block) = more_blocks.next() else { break };
+        let block = block.as_chunks().0;
+        unroll(
+            block.len(),
+            #[inline(always)]
+            |i| words[i] = words[i].xor(word(&block[i])),
+        );
+    }
+    unroll(
+        25,
+        #[inline(always)]
+        |i| {
+            bytes[i] = _mm_cvtsi128_si64(_mm256_castsi256_si128(words[i].0)).to_le_bytes();
         },
     );
 }

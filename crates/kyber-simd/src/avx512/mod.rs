@@ -3,7 +3,6 @@
 mod bits;
 mod keccak;
 mod lanes;
-mod planes;
 mod sample;
 #[cfg(feature = "unstable-backend")]
 mod wide;
