@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# What scripts/backends and scripts/costs share: building for another CPU, running on it, and
+# What the scripts share: building for another CPU, running on it, and
 # choosing rows. A row NAME is a function row_NAME, with _ for each -.
 
 cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
@@ -12,6 +12,10 @@ platform() {
     armv7) on_qemu armv7-unknown-linux-gnueabihf arm arm-linux-gnueabihf ;;
     s390x) on_qemu s390x-unknown-linux-gnu s390x s390x-linux-gnu ;;
     x86-64) on_x86_64 qemu-x86_64 ;;
+    valgrind)
+      on_x86_64 valgrind
+      rustflags= # It cannot follow a static C library.
+      ;;
     avx512)
       [[ -n ${KYBER_AVX512_RUNNER:-} ]] || leave_out "set KYBER_AVX512_RUNNER"
       on_x86_64 "$KYBER_AVX512_RUNNER"
@@ -59,6 +63,13 @@ cross() {
     RUSTFLAGS="--cfg emulated $rustflags" \
     cargo "$1" --quiet --release --target "$target" \
     --target-dir target/cross "${@:2}"
+}
+
+# In Bochs a nanosecond is an instruction. In other runners it is not.
+need_counting_clock() {
+  cross run --package kyber-costs -- avx2 >"$scratch/clock"
+  cross run --package kyber-costs -- avx2 | cmp -s - "$scratch/clock" ||
+    leave_out "KYBER_AVX512_RUNNER's clock does not count instructions"
 }
 
 need() {

@@ -8,6 +8,8 @@
 //! `row.rs` lists what is timed and `workload.rs` makes its inputs. `contenders/` has one file per
 //! crate, `timing.rs` the method, and `report.rs` the output.
 
+#[cfg(all(target_arch = "x86_64", target_os = "linux"))]
+mod avx2_only;
 mod contender;
 mod contenders;
 #[cfg(target_arch = "x86_64")]
@@ -80,6 +82,10 @@ fn main() {
         row.extend(ROWS);
     }
     let backend = backend.or_else(|| kyber_simd::backends().next()).unwrap_or(Backend::PORTABLE);
+    #[cfg(all(target_arch = "x86_64", target_os = "linux"))]
+    if backend.name() == "avx2" && kyber_simd::backends().next() != Some(backend) {
+        avx2_only::hide_avx512();
+    }
     #[cfg(target_arch = "x86_64")]
     if arguments.paper {
         return paper::print_tables(backend, rounds.into());

@@ -5,8 +5,7 @@ use std::hint::black_box;
 
 use kyber_batch::rand_core::{TryCryptoRng, TryRng, utils};
 use kyber_batch::{Backend, Batch, Kem, MlKem768};
-
-use crate::meter::Meter;
+use kyber_costs::Meter;
 
 pub fn operations(meter: &Meter, backend: Backend) {
     let (kem, mut batch) = (Kem::with_backend(backend), Batch::<MlKem768>::with_backend(backend));

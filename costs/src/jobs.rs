@@ -6,9 +6,8 @@ use kyber_core::backend::{
     ENCODED_POLY_LEN, HashFunction, Hasher, MatrixOrder, MatrixUse, Multiplicand, Noise, NttPoly,
     Plain, Poly, kernels_of,
 };
+use kyber_costs::Meter;
 use kyber_simd::{Backend, Kem, MlKem768, Seed};
-
-use crate::meter::Meter;
 
 /// The rank of ML-KEM-768.
 const K: usize = 3;

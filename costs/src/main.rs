@@ -9,13 +9,11 @@
 
 mod batches;
 mod jobs;
-mod meter;
 
 use std::process::ExitCode;
 
+use kyber_costs::{Meter, backend_named};
 use kyber_simd::Backend;
-
-use crate::meter::Meter;
 
 fn main() -> ExitCode {
     match parse_arguments() {
@@ -37,11 +35,7 @@ fn main() -> ExitCode {
 fn parse_arguments() -> Result<(Backend, Meter), String> {
     let mut arguments = std::env::args().skip(1);
     let name = arguments.next().ok_or("usage: kyber-costs BACKEND [CALLS]")?;
-    let backend =
-        kyber_simd::backends().find(|backend| backend.name() == name).ok_or_else(|| {
-            let names: Vec<_> = kyber_simd::backends().map(|backend| backend.name()).collect();
-            format!("this CPU has no backend '{name}'; it has {}", names.join(", "))
-        })?;
+    let backend = backend_named(&name)?;
     let calls = arguments.next().unwrap_or_else(|| "1".into());
     let calls =
         calls.parse().map_err(|_| format!("'{calls}' is not a positive number of calls"))?;

@@ -7,7 +7,9 @@ use std::time::{Duration, Instant};
 /// Real time is noisy, so the best of this many rounds counts.
 const TIMED_ROUNDS: usize = 15;
 
+/// Prints a line of `job nanoseconds items` for each job.
 pub struct Meter {
+    /// How often a job is called in a round.
     pub calls: NonZeroU32,
 }
 
@@ -38,7 +40,7 @@ fn time(calls: u32, job: &mut dyn FnMut()) -> Duration {
     start.elapsed()
 }
 
-// SAFETY: no other symbol has this name, which `scripts/costs` looks for in QEMU's trace.
+// SAFETY: no other symbol has this name, which the scripts look for in QEMU's trace.
 #[unsafe(export_name = "kyber_costs_mark")]
 #[inline(never)]
 extern "C" fn mark() {

@@ -27,7 +27,7 @@ const USES_AVX512: &str = "it uses AVX-512 here, and may also be the fastest pee
 
 /// Every other crate that can do `job`, when we run on `backend`.
 pub fn peers(algorithm: Algorithm, job: Job, backend: Backend) -> Vec<Contender> {
-    // These two detect AVX-512, and a release build of them has no switch for that.
+    // These two use AVX-512 wherever it could not be hidden from them.
     let is_wider = has_avx512() && backend.name() == "avx2";
     let may_use_avx512 = |peer: Contender| peer.unranked_if(is_wider, USES_AVX512);
     let mut peers = Vec::new();

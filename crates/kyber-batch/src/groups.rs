@@ -16,6 +16,10 @@ use crate::slot::Slot;
 /// The stack that a group uses when optimised, with vectors of 64 bytes.
 const GROUP_STACK_KIB: usize = 24;
 
+/// The stack through which keys pass on their way to the results, and that for shared secrets.
+const KEY_STACK_KIB: usize = 16;
+const SECRET_STACK_KIB: usize = 4;
+
 /// All the memory of a batch.
 pub struct Scratch {
     slots: Box<[Slot]>,
@@ -128,6 +132,10 @@ impl Drop for Call<'_> {
         if let Some(pipeline) = pipeline.as_mut().filter(|_| self.ran_wide) {
             pipeline.wipe();
             wipe_stack::<GROUP_STACK_KIB>();
+        } else if self.has_s_hat {
+            wipe_stack::<KEY_STACK_KIB>();
+        } else {
+            wipe_stack::<SECRET_STACK_KIB>();
         }
     }
 }

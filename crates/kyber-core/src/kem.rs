@@ -5,9 +5,11 @@ use core::{fmt, marker::PhantomData};
 use rand_core::TryCryptoRng;
 
 use crate::backend::parts::KeyParts;
-use crate::backend::{EncodedPoly, MatrixUse, NttPoly, Parameters, Plain, Wiped};
+use crate::backend::{EncodedPoly, MatrixUse, NttPoly, Parameters, Plain, Wiped, in_wiped_frame};
 use crate::parameter_set::{CiphertextBytes, EncapsulationKeyBytes, Vector, sealed::Array};
 use crate::scheme::{PrivateKey, PublicKey, Scheme};
+#[cfg(feature = "getrandom")]
+use crate::system::System;
 use crate::{
     Backend, Ciphertext, DecapsulationKey, EncapsulationKey, Error, ExpandedKey, ParameterSet,
     Seed, SharedSecret,
@@ -26,6 +28,9 @@ pub struct Kem<P: ParameterSet> {
 }
 
 impl<P: ParameterSet> Kem<P> {
+    /// The bytes of a decoded t̂ or ŝ.
+    pub(crate) const VECTOR_LEN: usize = size_of::<Vector<P, NttPoly>>();
+
     /// `P` on `backend`. `kyber_simd::kem` picks the fastest one.
     pub const fn with_backend(backend: Backend) -> Self {
         Self { backend, parameter_set: PhantomData }
@@ -43,7 +48,7 @@ impl<P: ParameterSet> Kem<P> {
     /// [`Error::Randomness`].
     #[cfg(feature = "getrandom")]
     pub fn generate(&self) -> Result<DecapsulationKey<P>, Error> {
-        self.generate_with_rng(&mut getrandom::SysRng).map_err(|_| Error::Randomness)
+        self.generate_with_rng(&mut System)
     }
 
     /// Generates a key pair from 64 bytes of `rng`.
@@ -55,14 +60,20 @@ impl<P: ParameterSet> Kem<P> {
         &self,
         rng: &mut R,
     ) -> Result<DecapsulationKey<P>, R::Error> {
-        let mut seed = Seed::BLANK;
-        rng.try_fill_bytes(&mut *seed.0)?;
-        Ok(self.key_from_seed(&seed))
+        in_wiped_frame(0, || {
+            let mut seed = Seed::BLANK;
+            rng.try_fill_bytes(&mut *seed.0)?;
+            Ok(self.generate_internal(&seed))
+        })
     }
 
     /// Derives the key pair of `seed` (FIPS 203, Algorithm 16).
     pub fn key_from_seed(&self, seed: &Seed<P>) -> DecapsulationKey<P> {
-        // The parts are made here and then copied, since a key that was moved out would not be wiped.
+        in_wiped_frame(0, || self.generate_internal(seed))
+    }
+
+    #[inline(always)]
+    fn generate_internal(&self, seed: &Seed<P>) -> DecapsulationKey<P> {
         let mut s_hat = Wiped::<Vector<P, EncodedPoly>>::ZERO;
         let (mut ek, mut ek_hash) = (EncapsulationKeyBytes::<P>::ZERO, [0; 32]);
         Scheme::run(P::ALGORITHM, self.backend, MatrixUse::Sampled, &mut |scheme| {
@@ -90,7 +101,7 @@ impl<P: ParameterSet> Kem<P> {
             return Err(Error::InconsistentKey);
         }
         Parameters::of(P::ALGORITHM).check_encapsulation_key(self.backend.kernels, ek)?;
-        Ok(KeyParts { s_hat, ek, ek_hash, d: None, z }.assemble())
+        in_wiped_frame(0, || Ok(KeyParts { s_hat, ek, ek_hash, d: None, z }.assemble()))
     }
 
     /// Makes a fresh secret, and the ciphertext that carries it to the owner of `ek` (FIPS 203,
@@ -104,7 +115,7 @@ impl<P: ParameterSet> Kem<P> {
         &self,
         ek: &EncapsulationKey<P>,
     ) -> Result<(Ciphertext<P>, SharedSecret), Error> {
-        self.encapsulate_with_rng(ek, &mut getrandom::SysRng).map_err(|_| Error::Randomness)
+        self.encapsulate_with_rng(ek, &mut System)
     }
 
     /// Encapsulates to `ek` with 32 bytes of `rng`.
@@ -117,9 +128,11 @@ impl<P: ParameterSet> Kem<P> {
         ek: &EncapsulationKey<P>,
         rng: &mut R,
     ) -> Result<(Ciphertext<P>, SharedSecret), R::Error> {
-        let mut randomness = Wiped::<[u8; 32]>::ZERO;
-        rng.try_fill_bytes(&mut *randomness)?;
-        Ok(self.encapsulate_internal(ek, &randomness))
+        in_wiped_frame(Self::VECTOR_LEN, || {
+            let mut randomness = Wiped::<[u8; 32]>::ZERO;
+            rng.try_fill_bytes(&mut *randomness)?;
+            Ok(self.encapsulate_internal(ek, &randomness))
+        })
     }
 
     /// Encapsulates with the given bytes in place of random ones (FIPS 203, Algorithm 17). Round-3
@@ -132,9 +145,10 @@ impl<P: ParameterSet> Kem<P> {
         ek: &EncapsulationKey<P>,
         randomness: &[u8; 32],
     ) -> (Ciphertext<P>, SharedSecret) {
-        self.encapsulate_internal(ek, randomness)
+        crate::backend::parts::encapsulate(*self, ek, randomness)
     }
 
+    #[inline(always)]
     pub(crate) fn encapsulate_internal(
         &self,
         ek: &EncapsulationKey<P>,
@@ -160,22 +174,24 @@ impl<P: ParameterSet> Kem<P> {
         dk: &DecapsulationKey<P>,
         ciphertext: &Ciphertext<P>,
     ) -> SharedSecret {
-        let mut secret = SharedSecret::BLANK;
-        let mut t_hat = Vector::<P, NttPoly>::ZERO;
-        let mut s_hat = Wiped::<Vector<P, NttPoly>>::ZERO;
-        let mut c_again = Wiped::<CiphertextBytes<P>>::ZERO;
-        Scheme::run(P::ALGORITHM, self.backend, MatrixUse::Sampled, &mut |scheme| {
-            scheme.open_key(dk.ek.as_bytes(), t_hat.as_mut());
-            scheme.decode_vector(dk.s_hat.as_ref(), s_hat.as_mut());
-            let public = PublicKey {
-                t_hat: t_hat.as_ref(),
-                a_hat_transposed: None,
-                hash: Some(&dk.ek_hash),
-            };
-            let key = PrivateKey { s_hat: s_hat.as_ref(), z: dk.seed.z(), public };
-            scheme.decapsulate(key, ciphertext.as_bytes(), c_again.as_mut(), &mut secret.0);
-        });
-        secret
+        in_wiped_frame(2 * Self::VECTOR_LEN + Ciphertext::<P>::LEN, || {
+            let mut secret = SharedSecret::BLANK;
+            let mut t_hat = Vector::<P, NttPoly>::ZERO;
+            let mut s_hat = Wiped::<Vector<P, NttPoly>>::ZERO;
+            let mut c_again = Wiped::<CiphertextBytes<P>>::ZERO;
+            Scheme::run(P::ALGORITHM, self.backend, MatrixUse::Sampled, &mut |scheme| {
+                scheme.open_key(dk.ek.as_bytes(), t_hat.as_mut());
+                scheme.decode_vector(dk.s_hat.as_ref(), s_hat.as_mut());
+                let public = PublicKey {
+                    t_hat: t_hat.as_ref(),
+                    a_hat_transposed: None,
+                    hash: Some(&dk.ek_hash),
+                };
+                let key = PrivateKey { s_hat: s_hat.as_ref(), z: dk.seed.z(), public };
+                scheme.decapsulate(key, ciphertext.as_bytes(), c_again.as_mut(), &mut secret.0);
+            });
+            secret
+        })
     }
 }
 

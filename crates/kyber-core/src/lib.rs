@@ -48,6 +48,8 @@ mod kem;
 mod parameter_set;
 mod prepared;
 mod scheme;
+#[cfg(feature = "getrandom")]
+mod system;
 mod types;
 
 #[cfg(feature = "unstable-backend")]

@@ -5,15 +5,15 @@ use core::fmt;
 use rand_core::TryCryptoRng;
 use zeroize::ZeroizeOnDrop;
 
-#[cfg(feature = "getrandom")]
-use crate::Error;
-use crate::backend::{EncodedPoly, MatrixUse, NttPoly, Plain, Wiped};
+use crate::backend::{EncodedPoly, MatrixUse, NttPoly, Plain, Wiped, in_wiped_frame};
 use crate::parameter_set::{CiphertextBytes, Matrix, Vector};
 use crate::scheme::{PrivateKey, PublicKey, Scheme};
 use crate::types::debug_redacted;
 use crate::{
     Backend, Ciphertext, DecapsulationKey, EncapsulationKey, Kem, ParameterSet, Seed, SharedSecret,
 };
+#[cfg(feature = "getrandom")]
+use crate::{Error, system::System};
 
 /// An [`EncapsulationKey`] that is ready for many encapsulations, on the backend that prepared it.
 ///
@@ -59,16 +59,18 @@ impl<P: ParameterSet> Kem<P> {
         &self,
         dk: &DecapsulationKey<P>,
     ) -> PreparedDecapsulationKey<P> {
-        let mut key = PreparedDecapsulationKey::<P>::blank(self.backend());
-        key.ek.clone_from(&dk.ek);
-        key.public.ek_hash = dk.ek_hash;
-        *key.z = *dk.seed.z();
-        Scheme::run(P::ALGORITHM, self.backend(), MatrixUse::Sampled, &mut |scheme| {
-            scheme.open_key(dk.ek.as_bytes(), key.public.t_hat.as_mut());
-            scheme.store_matrix(key.public.a_hat_transposed.as_mut());
-            scheme.decode_vector(dk.s_hat.as_ref(), key.s_hat.as_mut());
-        });
-        key
+        in_wiped_frame(0, || {
+            let mut key = PreparedDecapsulationKey::<P>::blank(self.backend());
+            key.ek.clone_from(&dk.ek);
+            key.public.ek_hash = dk.ek_hash;
+            *key.z = *dk.seed.z();
+            Scheme::run(P::ALGORITHM, self.backend(), MatrixUse::Sampled, &mut |scheme| {
+                scheme.open_key(dk.ek.as_bytes(), key.public.t_hat.as_mut());
+                scheme.store_matrix(key.public.a_hat_transposed.as_mut());
+                scheme.decode_vector(dk.s_hat.as_ref(), key.s_hat.as_mut());
+            });
+            key
+        })
     }
 
     /// Generates a key pair and keeps its matrix: the fastest way to an ephemeral key.
@@ -80,7 +82,7 @@ impl<P: ParameterSet> Kem<P> {
     /// [`Error::Randomness`].
     #[cfg(feature = "getrandom")]
     pub fn generate_prepared(&self) -> Result<PreparedDecapsulationKey<P>, Error> {
-        self.generate_prepared_with_rng(&mut getrandom::SysRng).map_err(|_| Error::Randomness)
+        self.generate_prepared_with_rng(&mut System)
     }
 
     /// Generates the pair that [`generate_with_rng`](Self::generate_with_rng) would, already prepared.
@@ -92,19 +94,21 @@ impl<P: ParameterSet> Kem<P> {
         &self,
         rng: &mut R,
     ) -> Result<PreparedDecapsulationKey<P>, R::Error> {
-        let mut seed = Seed::<P>::BLANK;
-        rng.try_fill_bytes(&mut *seed.0)?;
-        let mut key = PreparedDecapsulationKey::<P>::blank(self.backend());
-        *key.z = *seed.z();
-        let mut s_hat = Wiped::<Vector<P, EncodedPoly>>::ZERO;
-        Scheme::run(P::ALGORITHM, self.backend(), MatrixUse::Sampled, &mut |scheme| {
-            let (ek, public) = (key.ek.0.as_mut(), &mut key.public);
-            let matrix = Some(public.a_hat_transposed.as_mut());
-            scheme.generate(seed.d(), ek, s_hat.as_mut(), &mut public.ek_hash, matrix);
-            scheme.decode_vector(ek.as_chunks().0, public.t_hat.as_mut());
-            scheme.decode_vector(s_hat.as_ref(), key.s_hat.as_mut());
-        });
-        Ok(key)
+        in_wiped_frame(Self::VECTOR_LEN, || {
+            let mut seed = Seed::<P>::BLANK;
+            rng.try_fill_bytes(&mut *seed.0)?;
+            let mut key = PreparedDecapsulationKey::<P>::blank(self.backend());
+            *key.z = *seed.z();
+            let mut s_hat = Wiped::<Vector<P, EncodedPoly>>::ZERO;
+            Scheme::run(P::ALGORITHM, self.backend(), MatrixUse::Sampled, &mut |scheme| {
+                let (ek, public) = (key.ek.0.as_mut(), &mut key.public);
+                let matrix = Some(public.a_hat_transposed.as_mut());
+                scheme.generate(seed.d(), ek, s_hat.as_mut(), &mut public.ek_hash, matrix);
+                scheme.decode_vector(ek.as_chunks().0, public.t_hat.as_mut());
+                scheme.decode_vector(s_hat.as_ref(), key.s_hat.as_mut());
+            });
+            Ok(key)
+        })
     }
 }
 
@@ -120,7 +124,7 @@ impl<P: ParameterSet> PreparedEncapsulationKey<P> {
     /// [`Error::Randomness`].
     #[cfg(feature = "getrandom")]
     pub fn encapsulate(&self) -> Result<(Ciphertext<P>, SharedSecret), Error> {
-        self.encapsulate_with_rng(&mut getrandom::SysRng).map_err(|_| Error::Randomness)
+        self.encapsulate_with_rng(&mut System)
     }
 
     /// Encapsulates with 32 bytes of `rng`.
@@ -132,9 +136,11 @@ impl<P: ParameterSet> PreparedEncapsulationKey<P> {
         &self,
         rng: &mut R,
     ) -> Result<(Ciphertext<P>, SharedSecret), R::Error> {
-        let mut randomness = Wiped::<[u8; 32]>::ZERO;
-        rng.try_fill_bytes(&mut *randomness)?;
-        Ok(self.encapsulate_on(self.backend, &randomness))
+        in_wiped_frame(0, || {
+            let mut randomness = Wiped::<[u8; 32]>::ZERO;
+            rng.try_fill_bytes(&mut *randomness)?;
+            Ok(self.encapsulate_on(self.backend, &randomness))
+        })
     }
 
     /// Encapsulates as [`Kem::encapsulate_deterministic`] does, and with the same danger.
@@ -143,9 +149,10 @@ impl<P: ParameterSet> PreparedEncapsulationKey<P> {
         &self,
         randomness: &[u8; 32],
     ) -> (Ciphertext<P>, SharedSecret) {
-        self.encapsulate_on(self.backend, randomness)
+        in_wiped_frame(0, || self.encapsulate_on(self.backend, randomness))
     }
 
+    #[inline(always)]
     pub(crate) fn encapsulate_on(
         &self,
         backend: Backend,
@@ -188,14 +195,16 @@ impl<P: ParameterSet> PreparedDecapsulationKey<P> {
     }
 
     pub(crate) fn decapsulate_on(&self, backend: Backend, c: &[u8]) -> SharedSecret {
-        let mut secret = SharedSecret::BLANK;
-        let mut c_again = Wiped::<CiphertextBytes<P>>::ZERO;
-        let key =
-            PrivateKey { s_hat: self.s_hat.as_ref(), z: &self.z, public: self.public.parts() };
-        Scheme::run(P::ALGORITHM, backend, MatrixUse::NotSampled, &mut |scheme| {
-            scheme.decapsulate(key, c, c_again.as_mut(), &mut secret.0);
-        });
-        secret
+        in_wiped_frame(Ciphertext::<P>::LEN, || {
+            let mut secret = SharedSecret::BLANK;
+            let mut c_again = Wiped::<CiphertextBytes<P>>::ZERO;
+            let key =
+                PrivateKey { s_hat: self.s_hat.as_ref(), z: &self.z, public: self.public.parts() };
+            Scheme::run(P::ALGORITHM, backend, MatrixUse::NotSampled, &mut |scheme| {
+                scheme.decapsulate(key, c, c_again.as_mut(), &mut secret.0);
+            });
+            secret
+        })
     }
 }
 

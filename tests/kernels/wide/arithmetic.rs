@@ -2,7 +2,7 @@
 
 use std::array;
 
-use kyber_batch::backend::field::Factor;
+use kyber_batch::backend::field::{Factor, MONTGOMERY_RADIX};
 use kyber_batch::backend::noise::noise_ntt;
 use kyber_batch::backend::ntt::{INVERSE_BOUND, inverse_ntt, ntt};
 use kyber_batch::backend::wide::{
@@ -104,7 +104,8 @@ fn products<L: Wide>(lanes: L) {
             share_entry(lanes, &NttPoly(entry[0]), Factor::new(scale.into()), shared);
         }
         let [mut of_each, mut of_shared] = [(); 2].map(|()| vec![WidePoly::zero(lanes); 2]);
-        multiply_each(lanes, &distinct, &wide_vector, Factor::new(scale.into()), &mut of_each);
+        let with_radix = Factor::new(scale.into()).times(MONTGOMERY_RADIX);
+        multiply_each(lanes, &distinct, &wide_vector, with_radix, &mut of_each);
         multiply_shared(lanes, &shared, &wide_vector, &mut of_shared);
         for (row, lane) in (0..2).flat_map(|row| (0..L::WIDTH).map(move |lane| (row, lane))) {
             assert_congruent("each", &poly_of(&of_each[row], lane), &expected(row, lane, lane), Q);

@@ -112,6 +112,7 @@ impl<L: Wide> Pipeline for Scheme<L> {
         self.sponge.upcoming = Upcoming::default();
         self.sponge.wipe();
         self.buffers.wipe(self.lanes);
+        self.lanes.wipe_registers();
     }
 }
 

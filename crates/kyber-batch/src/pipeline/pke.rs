@@ -1,6 +1,6 @@
 //! K-PKE (FIPS 203, section 5) on every lane. The comments give the standard's lines.
 
-use kyber_simd::backend::field::{Factor, INVERSE_128};
+use kyber_simd::backend::field::{Factor, INVERSE_128, MONTGOMERY_RADIX};
 use kyber_simd::backend::wide::{MatrixSampler, Wide, multiply_each, multiply_shared, share_entry};
 use kyber_simd::backend::{HashFunction, MatrixOrder, NttPoly, Parameters};
 
@@ -10,9 +10,19 @@ use crate::kernels::encode::{compress_u, compress_v, decode, decompress, encode,
 use crate::kernels::noise::noise_ntt;
 use crate::kernels::ntt::{inverse_ntt, ntt};
 
-/// What a product is multiplied by if an inverse NTT and then Compress_d follow: 2^d / 128.
-const fn scale_for(d: usize) -> Factor {
-    Factor::new(1 << d).times(INVERSE_128)
+/// What a product is multiplied by, as each kind of key takes it.
+#[derive(Clone, Copy)]
+struct Scale {
+    shared: Factor,
+    /// With the 2¹⁶ that the reduction removes.
+    distinct: Factor,
+}
+
+/// 2^d / 128, for a product that an inverse NTT and then Compress_d follow.
+#[inline]
+const fn scale_for(d: usize) -> Scale {
+    let shared = Factor::new(1 << d).times(INVERSE_128);
+    Scale { shared, distinct: shared.times(MONTGOMERY_RADIX) }
 }
 
 impl<L: Wide> Scheme<L> {
@@ -29,7 +39,7 @@ impl<L: Wide> Scheme<L> {
         }
 
         // t̂ ← Â ∘ ŝ + NTT(e); ek ← ByteEncode₁₂(t̂) ‖ ρ
-        multiply_each(lanes, &matrix[..k * k], vector, Factor::ONE, products);
+        multiply_each(lanes, &matrix[..k * k], vector, MONTGOMERY_RADIX, products);
         for i in 0..k {
             self.prf(eta1, k + i);
             let Buffers { noise, products, ek, .. } = &mut self.buffers;
@@ -62,14 +72,14 @@ impl<L: Wide> Scheme<L> {
         for (entry, shared) in
             a_hat_transposed.iter().chain(t_hat).zip(&mut self.buffers.shared_matrix)
         {
-            share_entry(self.lanes, entry, scale, shared);
+            share_entry(self.lanes, entry, scale.shared, shared);
         }
     }
 
     pub(super) fn share_s_hat(&mut self, s_hat: &[NttPoly]) {
         self.buffers.holds_s_hat = true;
         for (entry, shared) in s_hat.iter().zip(&mut self.buffers.shared_s_hat) {
-            share_entry(self.lanes, entry, const { scale_for(1) }, shared);
+            share_entry(self.lanes, entry, const { scale_for(1).shared }, shared);
         }
     }
 
@@ -82,7 +92,7 @@ impl<L: Wide> Scheme<L> {
         self.sample_vector();
         let Buffers { matrix, shared_matrix, vector, products, .. } = &mut self.buffers;
         match keys {
-            Keys::Distinct => multiply_each(lanes, matrix, vector, scale, products),
+            Keys::Distinct => multiply_each(lanes, matrix, vector, scale.distinct, products),
             Keys::Shared => multiply_shared(lanes, shared_matrix, vector, products),
         }
 
@@ -117,7 +127,9 @@ impl<L: Wide> Scheme<L> {
 
         // m ← ByteEncode₁(Compress₁(v′ − NTT⁻¹(ŝᵀ ∘ NTT(u′))))
         match keys {
-            Keys::Distinct => multiply_each(lanes, s_hat, vector, const { scale_for(1) }, products),
+            Keys::Distinct => {
+                multiply_each(lanes, s_hat, vector, const { scale_for(1).distinct }, products)
+            }
             Keys::Shared => multiply_shared(lanes, shared_s_hat, vector, products),
         }
         inverse_ntt(lanes, &mut products[0]);
@@ -127,7 +139,7 @@ impl<L: Wide> Scheme<L> {
         }
     }
 
-    fn encryption_scale(&self) -> Factor {
+    fn encryption_scale(&self) -> Scale {
         if self.parameters.du == 10 { const { scale_for(10) } } else { const { scale_for(11) } }
     }
 

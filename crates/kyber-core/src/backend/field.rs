@@ -48,7 +48,8 @@ impl Factor {
     /// Multiplying by this only reduces.
     pub const ONE: Self = Self::new(1);
 
-    /// Divides, so `constant` must be public.
+    /// Divides, so it is for compile time only.
+    #[inline]
     pub const fn new(constant: i32) -> Self {
         const HALF: i32 = Q as i32 >> 1;
         let value = (constant + HALF).rem_euclid(Q as i32) - HALF;
@@ -57,11 +58,13 @@ impl Factor {
     }
 
     /// The product of two constants.
+    #[inline]
     pub const fn times(self, other: Self) -> Self {
         Self::new(self.value as i32 * other.value as i32)
     }
 
     /// A power of a constant.
+    #[inline]
     pub const fn pow(self, exponent: u32) -> Self {
         match exponent {
             0 => Self::ONE,

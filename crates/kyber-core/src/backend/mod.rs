@@ -35,5 +35,5 @@ pub use self::parameters::{Family, MAX_RANK, Parameters};
 pub use self::poly::{
     ENCODED_POLY_LEN, EncodedPoly, Multiplicand, N, Noise, NttPoly, Poly, is_within,
 };
-pub use self::wipe::{Plain, Wiped, wipe_stack};
+pub use self::wipe::{Plain, Wiped, in_wiped_frame, wipe_stack};
 pub use self::workspace::{Lend, MatrixUse, Workspace};

@@ -2,7 +2,7 @@
 //!
 //! Nothing here checks a key. Slices must have the lengths of `P`, or these functions panic.
 
-use super::{NttPoly, Wiped};
+use super::{NttPoly, Wiped, in_wiped_frame};
 use crate::parameter_set::sealed::Array;
 use crate::{
     Backend, Ciphertext, DecapsulationKey, EncapsulationKey, Kem, ParameterSet,
@@ -116,7 +116,7 @@ pub fn encapsulate<P: ParameterSet>(
     ek: &EncapsulationKey<P>,
     randomness: &[u8; 32],
 ) -> (Ciphertext<P>, SharedSecret) {
-    kem.encapsulate_internal(ek, randomness)
+    in_wiped_frame(Kem::<P>::VECTOR_LEN, || kem.encapsulate_internal(ek, randomness))
 }
 
 /// The same with a prepared key, on `backend` whichever one prepared it.
@@ -125,7 +125,7 @@ pub fn encapsulate_prepared<P: ParameterSet>(
     key: &PreparedEncapsulationKey<P>,
     randomness: &[u8; 32],
 ) -> (Ciphertext<P>, SharedSecret) {
-    key.encapsulate_on(backend, randomness)
+    in_wiped_frame(0, || key.encapsulate_on(backend, randomness))
 }
 
 /// Decapsulates the bytes `c` on `backend`, whichever one prepared `key`.

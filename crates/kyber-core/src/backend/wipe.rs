@@ -51,6 +51,39 @@ pub fn wipe_stack<const KIB: usize>() {
     }
 }
 
+/// Calls `operation` in a frame of its own, and wipes that frame once the result has left it.
+///
+/// A value that is moved is not dropped, so a secret stays wherever a result was built or wrapped. The frame
+/// is taken to hold two results, `locals` more bytes and a little else. `tests/wiping` checks that it does.
+#[inline(always)]
+pub fn in_wiped_frame<R>(locals: usize, operation: impl FnOnce() -> R) -> R {
+    struct Wiper(usize);
+
+    impl Drop for Wiper {
+        #[inline(always)]
+        fn drop(&mut self) {
+            match self.0 >> PIECE.ilog2() {
+                0 | 1 => wipe_stack::<2>(),
+                2 => wipe_stack::<3>(),
+                3 => wipe_stack::<4>(),
+                4 | 5 => wipe_stack::<6>(),
+                6 | 7 => wipe_stack::<8>(),
+                8..12 => wipe_stack::<12>(),
+                12..22 => wipe_stack::<22>(),
+                _ => wipe_stack::<32>(),
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn in_own_frame<R>(operation: impl FnOnce() -> R) -> R {
+        operation()
+    }
+
+    let _wiper = Wiper(2 * size_of::<R>() + locals + 512);
+    in_own_frame(operation)
+}
+
 /// A value that is wiped when it is dropped.
 #[derive(Clone)]
 pub struct Wiped<T: Plain>(T);

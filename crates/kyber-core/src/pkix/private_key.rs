@@ -1,6 +1,7 @@
 //! PKCS#8, whose `privateKey` octet string comes in six forms.
 
 use alloc::{string::String, vec::Vec};
+use core::hint::black_box;
 
 use ctutils::CtEq;
 use der::asn1::{AnyRef, OctetStringRef};
@@ -9,6 +10,7 @@ use pkcs8::PrivateKeyInfoRef;
 use zeroize::Zeroizing;
 
 use super::{FITS, MlKemParameterSet, identifier, malformed, pem};
+use crate::backend::{declassify, in_wiped_frame, parts::encapsulate};
 use crate::{DecapsulationKey, EncapsulationKey, Error, ExpandedKey, Kem, Seed};
 
 /// `seed [0] IMPLICIT OCTET STRING`
@@ -67,6 +69,10 @@ impl<P: MlKemParameterSet> Kem<P> {
     /// [`Error::MalformedKeyFile`], [`Error::NotMlKem`], [`Error::WrongAlgorithm`], and those of
     /// [`key_from_expanded_bytes`](Self::key_from_expanded_bytes).
     pub fn key_from_pkcs8_der(&self, der: &[u8]) -> Result<DecapsulationKey<P>, Error> {
+        in_wiped_frame(5 * ExpandedKey::<P>::LEN, || self.read_pkcs8(der))
+    }
+
+    fn read_pkcs8(&self, der: &[u8]) -> Result<DecapsulationKey<P>, Error> {
         let info = PrivateKeyInfoRef::from_der(der).map_err(malformed)?;
         identifier::check::<P>(&info.algorithm)?;
         let parts = Parts::parse::<P>(info.private_key.as_bytes()).map_err(malformed)?;
@@ -74,15 +80,15 @@ impl<P: MlKemParameterSet> Kem<P> {
             (Some(seed), expanded) => {
                 let dk = self.key_from_seed(&Seed::from_bytes(seed)?);
                 if let Some(expanded) = expanded {
-                    agree(dk.to_expanded_bytes().as_bytes().ct_eq(expanded).into())?;
+                    self.secrets_agree(dk.to_expanded_bytes().as_bytes(), expanded)?;
                 }
                 dk
             }
             (None, expanded) => {
                 let dk = self.key_from_expanded_bytes(expanded.unwrap_or_default())?;
                 // The trial looks for damage, so its message need not be random.
-                let (ciphertext, sent) = self.encapsulate_internal(&dk.ek, &[0x5a; 32]);
-                agree(self.decapsulate(&dk, &ciphertext) == sent)?;
+                let (ciphertext, sent) = encapsulate(*self, &dk.ek, &[0x5a; 32]);
+                self.secrets_agree(self.decapsulate(&dk, &ciphertext).as_bytes(), sent.as_bytes())?;
                 dk
             }
         };
@@ -99,6 +105,13 @@ impl<P: MlKemParameterSet> Kem<P> {
     /// Those of [`key_from_pkcs8_der`](Self::key_from_pkcs8_der).
     pub fn key_from_pkcs8_pem(&self, text: &str) -> Result<DecapsulationKey<P>, Error> {
         self.key_from_pkcs8_der(&pem::decode(text.as_bytes(), &[pem::PRIVATE_KEY])?)
+    }
+
+    /// Only the verdict becomes public. It is read again from where it was marked.
+    fn secrets_agree(&self, a: &[u8], b: &[u8]) -> Result<(), Error> {
+        let verdict = [a.ct_eq(b).to_u8()];
+        declassify(self.backend(), &verdict);
+        agree(black_box(&verdict)[0] == 1)
     }
 }
 

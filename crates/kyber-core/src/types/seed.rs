@@ -3,6 +3,7 @@ use core::{fmt, marker::PhantomData};
 use zeroize::ZeroizeOnDrop;
 
 use crate::backend::Wiped;
+use crate::parameter_set::sealed::Array;
 use crate::{Error, ParameterSet};
 
 /// The 64 secret bytes, d ‖ z, from which a key pair is derived: the best form in which to store it.
@@ -24,9 +25,7 @@ impl<P: ParameterSet> Seed<P> {
     /// [`Error::Length`].
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
         Error::check_length(bytes, Self::LEN)?;
-        let mut seed = Self::BLANK;
-        seed.0.copy_from_slice(bytes);
-        Ok(seed)
+        Ok(Self(Wiped::copy_of(Array::from_slice(bytes)), PhantomData))
     }
 
     /// The secret bytes.

@@ -7,6 +7,8 @@ mod sliced;
 #[cfg(feature = "unstable-backend")]
 mod wide;
 
+use core::arch::asm;
+
 use kyber_core::Backend;
 use kyber_core::backend::{from_kernels, wipe_stack};
 
@@ -34,6 +36,13 @@ impl Avx2 {
     pub fn backend(self) -> Backend {
         from_kernels(&Vectorized::<_, 4>(Self(())))
     }
+
+    /// Zeroes the vector registers, which a signal or a lazily bound call would put on the stack.
+    #[inline(always)]
+    fn zero_registers(self) {
+        // SAFETY: `self` proves AVX, and the System V convention preserves no vector register.
+        unsafe { asm!("vzeroall", clobber_abi("sysv64"), options(nostack, preserves_flags)) }
+    }
 }
 
 impl Cpu<4> for Avx2 {
@@ -42,7 +51,8 @@ impl Cpu<4> for Avx2 {
     }
 
     fn wipe_stack(self) {
-        wipe_stack::<2>();
+        wipe_stack::<3>();
+        self.zero_registers();
     }
 
     #[inline(never)]

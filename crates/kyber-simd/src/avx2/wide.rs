@@ -65,4 +65,9 @@ impl Wide for Avx2 {
     fn permute_alone(self, state: &mut State) {
         self.permute_one(state, &[]);
     }
+
+    #[inline(always)]
+    fn wipe_registers(self) {
+        self.zero_registers();
+    }
 }

@@ -64,6 +64,7 @@ struct Layout {
 }
 
 impl Layout {
+    #[inline]
     const fn new(d: usize) -> Self {
         const fn place(byte: usize, word: usize, d: usize) -> u8 {
             (8 * word + byte - 4 * d * word / 8) as u8

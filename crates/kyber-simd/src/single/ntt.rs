@@ -142,6 +142,7 @@ enum Direction {
 }
 
 /// The ζ of each of the 128 butterflies of the layer `len`, in the order in which the lanes hold them.
+#[inline]
 const fn lane_zetas(width: usize, len: usize, direction: Direction) -> FactorTable<128> {
     let groups = 128 / len;
     let mut zetas = [Factor::ONE; 128];

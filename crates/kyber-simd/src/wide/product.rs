@@ -4,7 +4,7 @@
 //! once. Pairing the even lanes apart from the odd makes that reduction put the lanes back in order.
 //! All rows are done together, a pair at a time, so that the vector is read and paired only once.
 
-use kyber_core::backend::field::{Factor, GAMMAS, MONTGOMERY_RADIX};
+use kyber_core::backend::field::{Factor, GAMMAS};
 use kyber_core::backend::{Multiplicand, N, NttPoly, Wiped};
 
 use super::{PairedPoly, Wide, WidePoly};
@@ -18,7 +18,7 @@ use crate::unroll::unroll;
 /// is reduced first, and |c| < q.
 pub const PRODUCT_BOUND: i16 = 6000;
 
-/// Sets `products` to `scale` · `matrix` ∘ `vector`, where each lane has its own matrix, row by row.
+/// Sets `products` to 2⁻¹⁶ · `scale` · `matrix` ∘ `vector`, where each lane has its own matrix, row by row.
 ///
 /// Input: |c| < 6q. Output: |c| < q.
 #[inline(never)]
@@ -78,7 +78,7 @@ fn each<L: Wide, const K: usize>(
     products: &mut [WidePoly<L>],
 ) {
     let (vector, zero) = (&vector[..K], lanes.splat(0));
-    let scale = lanes.splat_factor(scale.times(MONTGOMERY_RADIX));
+    let scale = lanes.splat_factor(scale);
     for (pair, &gamma) in GAMMAS.iter().enumerate() {
         let gamma: Factors<_> = lanes.splat_factor(gamma);
         let (mut for_c0, mut for_c1) = ([(zero, zero); K], [(zero, zero); K]);

@@ -96,9 +96,11 @@ impl<L: Wide> Sponge<L> {
 
     #[inline]
     pub(super) fn permute(&mut self) {
-        // About as many lines as a core can wait for at once.
+        // About as many lines as a core can wait for at once. Twice, since the shortest job has only eight
+        // permutations in which to fetch 35 lines for every two lanes.
         self.upcoming.fetch(20);
         self.lanes.permute_wide(&mut self.state, &mut self.spare);
+        self.upcoming.fetch(20);
     }
 
     /// Zeroes the states.

@@ -1,0 +1,140 @@
+//! The jobs. Their names have no space.
+
+use core::hint::black_box;
+use core::iter::repeat_n;
+
+use kyber_batch::backend::wide::{Wide, WidePoly, WithWide, with_wide};
+use kyber_batch::backend::{ENCODED_POLY_LEN, N, NttPoly, encode::encode, kernels_of};
+use kyber_batch::pkix::MlKemParameterSet;
+use kyber_batch::{Backend, Batch, ExpandedKey, Kem, ParameterSet, Seed, SharedSecret};
+
+use crate::inputs::{Inputs, Repeat};
+use crate::{Observer, Variant};
+
+pub fn all<P: ParameterSet>(backend: Backend, variant: Variant, observer: &dyn Observer) {
+    let kem = Kem::<P>::with_backend(backend);
+    let mut inputs = Inputs::new(kem, variant);
+    observer.mark_secret(&mut inputs.seed);
+    observer.mark_secret(&mut inputs.message);
+    mark_expanded_key::<P>(&mut inputs.expanded, observer);
+    single(kem, &inputs, observer);
+    batched(kem, &inputs, observer);
+    encoding(backend, variant, observer);
+}
+
+pub fn with_key_files<P: MlKemParameterSet>(
+    backend: Backend,
+    variant: Variant,
+    observer: &dyn Observer,
+) {
+    all::<P>(backend, variant, observer);
+
+    // Each file ends in its key.
+    let kem = Kem::<P>::with_backend(backend);
+    let Inputs { seed, honest, .. } = Inputs::new(kem, variant);
+    let mut with_seed = kem.key_from_seed(&Seed::from_bytes(&seed).unwrap()).to_pkcs8_der();
+    let mut seedless = kem.key_from_expanded_bytes(&honest).unwrap().to_pkcs8_der();
+    observer.mark_secret(with_seed.last_chunk_mut::<64>().unwrap());
+    let start = seedless.len() - ExpandedKey::<P>::LEN;
+    mark_expanded_key::<P>(&mut seedless[start..], observer);
+    for (name, file) in [("pkcs8/seed", with_seed), ("pkcs8/expanded", seedless)] {
+        observer.run(name, &mut || {
+            let written = kem.key_from_pkcs8_der(&file).unwrap().to_pkcs8_der();
+            observer.expect_secret(written.last_chunk::<32>().unwrap());
+        });
+    }
+}
+
+fn mark_expanded_key<P: ParameterSet>(bytes: &mut [u8], observer: &dyn Observer) {
+    observer.mark_secret(&mut bytes[..Inputs::<P>::S_HAT_LEN]);
+    observer.mark_secret(bytes.last_chunk_mut::<32>().unwrap());
+}
+
+fn single<P: ParameterSet>(kem: Kem<P>, inputs: &Inputs<P>, observer: &dyn Observer) {
+    let Inputs { seed, message, expanded, ek, c, .. } = inputs;
+    let got = |secret: &SharedSecret| observer.expect_secret(secret.as_bytes());
+    let dk = kem.key_from_expanded_bytes(expanded).unwrap();
+    let (public, private) = (kem.prepare_encapsulation_key(ek), kem.prepare_decapsulation_key(&dk));
+
+    observer.run("keygen", &mut || {
+        let Ok(dk) = kem.generate_with_rng(&mut Repeat(seed));
+        assert!(dk.encapsulation_key() == ek);
+        observer.expect_secret(&dk.to_expanded_bytes().as_bytes()[..32]);
+    });
+    observer.run("keygen-prepared", &mut || {
+        let Ok(key) = kem.generate_prepared_with_rng(&mut Repeat(seed));
+        got(&key.decapsulate(c));
+    });
+    observer.run("import", &mut || {
+        got(&kem
+            .prepare_decapsulation_key(&kem.key_from_expanded_bytes(expanded).unwrap())
+            .decapsulate(c));
+    });
+    observer.run("encaps", &mut || {
+        let Ok((_, secret)) = kem.encapsulate_with_rng(ek, &mut Repeat(message));
+        got(&secret);
+    });
+    observer.run("decaps", &mut || got(&kem.decapsulate(&dk, c)));
+    observer.run("encaps-prepared", &mut || {
+        let Ok((_, secret)) = public.encapsulate_with_rng(&mut Repeat(message));
+        got(&secret);
+    });
+    observer.run("decaps-prepared", &mut || got(&private.decapsulate(c)));
+
+    let Ok((_, sent)) = public.encapsulate_with_rng(&mut Repeat(message));
+    let received = private.decapsulate(c);
+    observer.run("compare", &mut || _ = black_box(black_box(&sent) == black_box(&received)));
+}
+
+/// One full group, and one item that runs alone.
+fn batched<P: ParameterSet>(kem: Kem<P>, inputs: &Inputs<P>, observer: &dyn Observer) {
+    let Inputs { seed, message, expanded, ek, c, .. } = inputs;
+    let got = |secret: &SharedSecret| observer.expect_secret(secret.as_bytes());
+    let dk = kem.key_from_expanded_bytes(expanded).unwrap();
+    let (public, private) = (kem.prepare_encapsulation_key(ek), kem.prepare_decapsulation_key(&dk));
+    let mut batch = Batch::<P>::with_backend(kem.backend());
+    let count = if batch.lanes() == 1 { 1 } else { batch.lanes() + 1 };
+
+    observer.run("batch/keygen", &mut || {
+        let Ok(keys) = batch.generate_with_rng(count, &mut Repeat(seed));
+        assert!(keys[0].encapsulation_key() == ek);
+        observer.expect_secret(&keys[0].to_expanded_bytes().as_bytes()[..32]);
+    });
+    observer.run("batch/encaps", &mut || {
+        let Ok(sent) =
+            batch.encapsulate_encoded_with_rng(repeat_n(ek, count), &mut Repeat(message));
+        sent.iter().for_each(|sent| got(&sent.as_ref().unwrap().1));
+    });
+    observer.run("batch/decaps", &mut || {
+        batch.decapsulate(repeat_n((&dk, c), count)).iter().for_each(got);
+    });
+    observer.run("batch/encaps-prepared", &mut || {
+        let Ok(sent) = batch.encapsulate_prepared_with_rng(&public, count, &mut Repeat(message));
+        sent.iter().for_each(|(_, secret)| got(secret));
+    });
+    observer.run("batch/decaps-prepared", &mut || {
+        batch.decapsulate_prepared(&private, repeat_n(c, count)).iter().for_each(got);
+    });
+}
+
+/// One public key fixes the ŝ of key generation. These are the kernels that no other job gives a secret.
+fn encoding(backend: Backend, variant: Variant, observer: &dyn Observer) {
+    struct Batched<'a>(i16, &'a dyn Observer);
+
+    impl WithWide for Batched<'_> {
+        type Output = ();
+
+        fn call<L: Wide>(self, lanes: L) {
+            let Self(coefficient, observer) = self;
+            let mut s_hat = WidePoly::zero(lanes);
+            s_hat.c.fill(lanes.splat(coefficient));
+            let mut words = s_hat.c;
+            observer.run("batch/encode", &mut || encode(lanes, &s_hat, None, &mut words));
+        }
+    }
+
+    let coefficient = i16::from_le_bytes([variant.byte(); 2]);
+    let (s_hat, mut bytes) = (NttPoly([coefficient; N]), [0; ENCODED_POLY_LEN]);
+    observer.run("encode", &mut || kernels_of(backend).encode(&s_hat, &mut bytes));
+    with_wide(backend, Batched(coefficient, observer));
+}

@@ -1,0 +1,160 @@
+//! After an operation has returned and its results are dropped, the dead stack holds no secret.
+//!
+//! Each result is dropped where it was returned. To move one is to leave a copy.
+
+use std::hint::black_box;
+
+use kyber_batch::{
+    Algorithm, Backend, Batch, EncapsulationKey, Kem, MlKem512, MlKem768, MlKem1024, ParameterSet,
+    Seed,
+};
+use kyber_simd::pkix::MlKemParameterSet;
+use kyber_workspace::fixtures::typed_key;
+use kyber_workspace::{Stream, Tape, scope, test_each_algorithm, with_parameter_set};
+
+use crate::secrets::Secrets;
+use crate::stack::dead_stack_after;
+
+test_each_algorithm!(no_secret_is_left, nothing_left_depends_on_the_private_key);
+
+fn no_secret_is_left(algorithm: Algorithm) {
+    with_parameter_set!(algorithm, search_after_each_operation());
+}
+
+fn search_after_each_operation<P: ParameterSet>() {
+    let mut leaks = Vec::new();
+    for backend in scope::backends() {
+        let (kem, mut batch) = (Kem::<P>::with_backend(backend), Batch::<P>::with_backend(backend));
+        let (dk, random) = (typed_key(kem, "wiping"), Stream::new("message").array());
+        let (seed, ek, expanded) =
+            (dk.seed().unwrap(), dk.encapsulation_key(), dk.to_expanded_bytes());
+        let (c, _) = kem.encapsulate_deterministic(ek, &random);
+        let (public, private) =
+            (kem.prepare_encapsulation_key(ek), kem.prepare_decapsulation_key(&dk));
+        let secrets = Secrets::of(kem, &dk, &random);
+        let mut after = |operation: &str, work: &mut dyn FnMut()| {
+            let found = secrets.found_in(&dead_stack_after(work));
+            leaks.extend(found.iter().map(|name| format!("{backend}: {operation} leaves {name}")));
+        };
+
+        let tapes = (seed.as_bytes().repeat(64), random.repeat(64));
+        let (seeds, messages) = (|| Tape::new(&tapes.0), || Tape::new(&tapes.1));
+        after("Seed::from_bytes", &mut || keep(&Seed::<P>::from_bytes(seed.as_bytes())));
+        after("key_from_seed", &mut || keep(&kem.key_from_seed(seed)));
+        after("generate", &mut || keep(&kem.generate_with_rng(&mut seeds())));
+        after("generate_prepared", &mut || keep(&kem.generate_prepared_with_rng(&mut seeds())));
+        after("import", &mut || keep(&kem.key_from_expanded_bytes(expanded.as_bytes())));
+        after("export", &mut || keep(&dk.to_expanded_bytes()));
+        after("clone", &mut || keep(&dk.clone()));
+        after("prepare", &mut || keep(&kem.prepare_decapsulation_key(&dk)));
+        after("encapsulate", &mut || keep(&kem.encapsulate_with_rng(ek, &mut messages())));
+        after("decapsulate", &mut || keep(&kem.decapsulate(&dk, &c)));
+        after("prepared encapsulate", &mut || keep(&public.encapsulate_with_rng(&mut messages())));
+        after("prepared decapsulate", &mut || keep(&private.decapsulate(&c)));
+        for count in [1, batch.lanes(), batch.lanes() + 1] {
+            let mut after = |job: &str, work: &mut dyn FnMut(&mut Batch<P>)| {
+                after(&format!("{job} of {count}"), &mut || work(&mut batch));
+            };
+            after("generate", &mut |batch| keep(&batch.generate_with_rng(count, &mut seeds())));
+            after("keys_from_seeds", &mut |batch| keep(&batch.keys_from_seeds(vec![seed; count])));
+            after("encapsulate", &mut |batch| {
+                keep(&batch.encapsulate_encoded_with_rng(vec![ek; count], &mut messages()));
+            });
+            after("decapsulate", &mut |batch| keep(&batch.decapsulate(vec![(&dk, &c); count])));
+            after("prepared encapsulate", &mut |batch| {
+                keep(&batch.encapsulate_prepared_with_rng(&public, count, &mut messages()));
+            });
+            after("prepared decapsulate", &mut |batch| {
+                keep(&batch.decapsulate_prepared(&private, vec![&c; count]));
+            });
+        }
+    }
+    assert!(leaks.is_empty(), "{}", leaks.join("\n"));
+}
+
+#[test]
+fn key_files_leave_no_secret() {
+    fn check<P: MlKemParameterSet>(backend: Backend) {
+        let kem = Kem::<P>::with_backend(backend);
+        let dk = typed_key(kem, "files");
+        let secrets = Secrets::of(kem, &dk, &Stream::new("message").array());
+        for dk in [&dk, &kem.key_from_expanded_bytes(dk.to_expanded_bytes().as_bytes()).unwrap()] {
+            let pem = dk.to_pkcs8_pem();
+            let written = dead_stack_after(&mut || keep(&dk.to_pkcs8_pem()));
+            assert_eq!(secrets.found_in(&written), [].into(), "{kem:?}: writing");
+            let read = dead_stack_after(&mut || keep(&kem.key_from_pkcs8_pem(&pem)));
+            assert_eq!(secrets.found_in(&read), [].into(), "{kem:?}: reading");
+        }
+    }
+    for backend in scope::backends() {
+        check::<MlKem512>(backend);
+        check::<MlKem768>(backend);
+        check::<MlKem1024>(backend);
+    }
+}
+
+#[test]
+fn drawing_from_the_operating_system_leaves_no_result() {
+    for backend in scope::backends() {
+        let kem = Kem::<MlKem768>::with_backend(backend);
+        let dk = typed_key(kem, "system");
+        let public = kem.prepare_encapsulation_key(dk.encapsulation_key());
+        let assert_gone = |job: &dyn Fn(&mut Vec<u8>)| {
+            let mut secret = Vec::with_capacity(64);
+            let stack = dead_stack_after(&mut || job(&mut secret));
+            assert_eq!(Secrets::new([("it", secret)]).found_in(&stack), [].into(), "{backend}");
+        };
+        assert_gone(&|copy| {
+            copy.extend(kem.generate().as_ref().unwrap().seed().unwrap().as_bytes())
+        });
+        assert_gone(&|copy| copy.extend(public.encapsulate().as_ref().unwrap().1.as_bytes()));
+        assert_gone(&|copy| {
+            copy.extend(kem.encapsulate(dk.encapsulation_key()).as_ref().unwrap().1.as_bytes());
+        });
+    }
+}
+
+/// This needs no list of secrets, and so covers every intermediate value in every layout. Decapsulation
+/// runs each kernel that sees a secret, but for `encode`.
+fn nothing_left_depends_on_the_private_key(algorithm: Algorithm) {
+    with_parameter_set!(algorithm, compare_two_private_keys());
+}
+
+fn compare_two_private_keys<P: ParameterSet>() {
+    for backend in scope::backends() {
+        let (kem, mut batch) = (Kem::<P>::with_backend(backend), Batch::<P>::with_backend(backend));
+        let dk = typed_key(kem, "wiping");
+        let (c, _) = kem.encapsulate_deterministic(dk.encapsulation_key(), &[1; 32]);
+        let honest = dk.to_expanded_bytes().as_bytes().to_vec();
+        let mut other = honest.clone();
+        other[..EncapsulationKey::<P>::LEN - 32].rotate_left(3);
+        other.last_chunk_mut::<32>().unwrap().reverse();
+
+        let lanes = batch.lanes();
+        for job in ["single", "prepared", "batched", "batched and prepared"] {
+            let mut stack_with = |bytes: &[u8]| {
+                let dk = kem.key_from_expanded_bytes(bytes).unwrap();
+                let private = kem.prepare_decapsulation_key(&dk);
+                dead_stack_after(&mut || match job {
+                    "single" => keep(&kem.decapsulate(&dk, &c)),
+                    "prepared" => keep(&private.decapsulate(&c)),
+                    "batched" => keep(&batch.decapsulate(std::iter::repeat_n((&dk, &c), lanes))),
+                    _ => {
+                        keep(&batch.decapsulate_prepared(&private, std::iter::repeat_n(&c, lanes)))
+                    }
+                })
+            };
+            // Heap addresses change from call to call. What follows the key agrees within each pair.
+            let [a, b, again_a, again_b] =
+                [&honest, &other, &honest, &other].map(|key| stack_with(key));
+            let follows_key = |&i: &usize| a[i] == again_a[i] && b[i] == again_b[i] && a[i] != b[i];
+            let depths: Vec<usize> =
+                (0..a.len()).filter(follows_key).map(|i| a.len() - i).collect();
+            assert!(depths.is_empty(), "{backend}, {job}: secret bytes at the depths {depths:?}");
+        }
+    }
+}
+
+fn keep<T>(result: &T) {
+    black_box(result);
+}

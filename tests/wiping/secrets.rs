@@ -1,0 +1,66 @@
+//! One exchange, every secret in it, and a search for them.
+
+use std::collections::BTreeSet;
+
+use kyber_batch::backend::{Family, Parameters};
+use kyber_batch::{DecapsulationKey, Kem, ParameterSet};
+use sha3::{Digest, Sha3_256, Sha3_512};
+use shake::{ExtendableOutput, Shake256};
+
+/// Each eight bytes of each secret, in order, so that a spilled Keccak word is found too.
+pub struct Secrets(Vec<(u64, &'static str)>);
+
+impl Secrets {
+    pub fn new(named: impl IntoIterator<Item = (&'static str, Vec<u8>)>) -> Self {
+        let mut words = Vec::new();
+        for (name, bytes) in named {
+            words.extend(bytes.as_chunks().0.iter().map(|&word| (u64::from_ne_bytes(word), name)));
+        }
+        words.sort_unstable();
+        Self(words)
+    }
+
+    /// Those of generating `dk`, and of encapsulating to it with `random`.
+    pub fn of<P: ParameterSet>(kem: Kem<P>, dk: &DecapsulationKey<P>, random: &[u8; 32]) -> Self {
+        let Parameters { family, k, .. } = Parameters::of(P::ALGORITHM);
+        let (seed, ek) = (dk.seed().unwrap().as_bytes(), dk.encapsulation_key());
+        let (d_and_k, m) = match family {
+            Family::MlKem => ([&seed[..32], &[k as u8]].concat(), *random),
+            Family::Kyber => (seed[..32].to_vec(), Sha3_256::digest(random).into()),
+        };
+        let sigma = Sha3_512::digest(d_and_k)[32..].to_vec();
+        let k_and_r = Sha3_512::digest([m, Sha3_256::digest(ek).into()].concat());
+        let noise = |seed: &[u8], count: usize| {
+            let mut outputs = vec![[0; 128]; count];
+            for (n, output) in (0..).zip(&mut outputs) {
+                Shake256::digest_xof([seed, &[n]].concat(), output);
+            }
+            outputs.concat()
+        };
+        let s_hat = dk.to_expanded_bytes().as_bytes()[..384 * k].to_vec();
+        let decoded = s_hat.as_chunks().0.iter().flat_map(|&[a, b, c]: &[u8; 3]| {
+            let pair = u32::from_le_bytes([a, b, c, 0]);
+            [pair as u16 & 0xfff, (pair >> 12) as u16].into_iter().flat_map(u16::to_ne_bytes)
+        });
+        Self::new([
+            ("the seed", seed.to_vec()),
+            ("ŝ decoded", decoded.collect()),
+            ("ŝ", s_hat),
+            ("the noise of the key", noise(&sigma, 2 * k)),
+            ("σ", sigma),
+            ("the message", [*random, m].concat()),
+            ("K or r", k_and_r.to_vec()),
+            ("the noise of the ciphertext", noise(&k_and_r[32..], 2 * k + 1)),
+            ("the shared secret", kem.encapsulate_deterministic(ek, random).1.as_bytes().to_vec()),
+        ])
+    }
+
+    /// The names of those that have a piece anywhere in `memory`.
+    pub fn found_in(&self, memory: &[u8]) -> BTreeSet<&'static str> {
+        let words = memory.array_windows().map(|&window| u64::from_ne_bytes(window));
+        let places = words
+            .filter(|&word| word != 0)
+            .filter_map(|word| self.0.binary_search_by_key(&word, |&(secret, _)| secret).ok());
+        places.map(|place| self.0[place].1).collect()
+    }
+}
