@@ -1,7 +1,7 @@
 //! The time per operation of a batch against its size, beside a loop over the single operations.
 //!
 //! ```text
-//! cargo bench --features plots --bench sizes -- [ALGORITHM] [PLOT.svg]
+//! cargo bench --features plots --bench sizes -- [ALGORITHM] [BACKEND] [PLOT.svg]
 //! ```
 //!
 //! It prints the batch's time over the loop's for every count up to two groups, which is where
@@ -10,7 +10,7 @@
 use std::hint::black_box;
 use std::{env, error::Error};
 
-use kyber_batch::{Algorithm, Batch, ParameterSet};
+use kyber_batch::{Algorithm, Backend, Batch, Kem, ParameterSet};
 use kyber_workspace::timing::{interleave, microseconds};
 use kyber_workspace::{Stream, with_parameter_set};
 use plotters::prelude::*;
@@ -24,17 +24,21 @@ const DISTINCT: usize = 256;
 type Point = (usize, [[f64; 2]; 5]);
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let (plots, names): (Vec<_>, Vec<_>) = env::args()
-        .skip(1)
-        .filter(|word| word != "--bench")
-        .partition(|word| word.ends_with(".svg"));
-    let algorithm = names.first().map_or(Ok(Algorithm::MlKem768), |name| name.parse())?;
-    let points = with_parameter_set!(algorithm, measure(!plots.is_empty()));
-    plots.iter().try_for_each(|path| plot(path, algorithm, &points))
+    let (mut algorithm, mut plot_path) = (Algorithm::MlKem768, None);
+    let mut backend = kyber_batch::backends().next().ok_or("no backend")?;
+    for word in env::args().skip(1).filter(|word| word != "--bench") {
+        match kyber_batch::backends().find(|backend| backend.name() == word) {
+            Some(named) => backend = named,
+            None if word.ends_with(".svg") => plot_path = Some(word),
+            None => algorithm = word.parse()?,
+        }
+    }
+    let points = with_parameter_set!(algorithm, measure(backend, plot_path.is_some()));
+    plot_path.map_or(Ok(()), |path| plot(&path, &format!("{algorithm} on {backend}"), &points))
 }
 
-fn measure<P: ParameterSet>(goes_on: bool) -> Vec<Point> {
-    let (kem, mut batch) = (kyber_batch::kem::<P>(), Batch::<P>::new());
+fn measure<P: ParameterSet>(backend: Backend, goes_on: bool) -> Vec<Point> {
+    let (kem, mut batch) = (Kem::<P>::with_backend(backend), Batch::<P>::with_backend(backend));
     let Ok(keys) = batch.generate_with_rng(DISTINCT, &mut Stream::new("sizes"));
     let sent = batch.encapsulate(keys.iter().map(|dk| dk.encapsulation_key())).unwrap();
     let private = kem.prepare_decapsulation_key(&keys[0]);
@@ -88,7 +92,7 @@ fn keep_all<T>(results: impl Iterator<Item = T>) {
     keep(results.collect::<Vec<T>>());
 }
 
-fn plot(path: &str, algorithm: Algorithm, points: &[Point]) -> Result<(), Box<dyn Error>> {
+fn plot(path: &str, title: &str, points: &[Point]) -> Result<(), Box<dyn Error>> {
     const COLOURS: [RGBColor; 5] = [
         RGBColor(0, 114, 178),
         RGBColor(213, 94, 0),
@@ -98,11 +102,10 @@ fn plot(path: &str, algorithm: Algorithm, points: &[Point]) -> Result<(), Box<dy
     ];
     let slowest =
         points.iter().flat_map(|(_, times)| times.map(|[batch, _]| batch)).fold(0.0, f64::max);
-    let backend = kyber_batch::backends().next().ok_or("no backend")?;
     let area = SVGBackend::new(path, (760, 420)).into_drawing_area();
     area.fill(&WHITE)?;
     let mut chart = ChartBuilder::on(&area)
-        .caption(format!("{algorithm} on {backend}"), ("sans-serif", 18))
+        .caption(title, ("sans-serif", 18))
         .margin(20)
         .x_label_area_size(40)
         .y_label_area_size(45)

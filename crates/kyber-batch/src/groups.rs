@@ -5,7 +5,7 @@ use alloc::vec;
 use alloc::vec::Vec;
 
 use kyber_simd::backend::wide::Upcoming;
-use kyber_simd::backend::wipe_stack;
+use kyber_simd::backend::{in_wiped_frame, wipe_stack};
 use kyber_simd::{Algorithm, Backend, Kem, ParameterSet};
 
 use crate::job::Job;
@@ -15,10 +15,6 @@ use crate::slot::Slot;
 
 /// The stack that a group uses when optimised, with vectors of 64 bytes.
 const GROUP_STACK_KIB: usize = 24;
-
-/// The stack through which keys pass on their way to the results, and that for shared secrets.
-const KEY_STACK_KIB: usize = 16;
-const SECRET_STACK_KIB: usize = 4;
 
 /// All the memory of a batch.
 pub struct Scratch {
@@ -50,7 +46,9 @@ impl Scratch {
     ) -> Result<Vec<O>, S::Error> {
         let has_s_hat = job.work().has_distinct_private_keys();
         let mut call = Call { scratch: self, has_s_hat, used_slots: 0, ran_wide: false };
-        call.run(kem, job, source, items.into_iter(), stage, wrap)
+        // Items and results are moved a few times on their way.
+        let moved = 3 * size_of::<I>() + 2 * size_of::<O>() + 512;
+        in_wiped_frame(moved, || call.run(kem, job, source, items.into_iter(), stage, wrap))
     }
 }
 
@@ -63,8 +61,6 @@ struct Call<'a> {
 }
 
 impl Call<'_> {
-    /// Not inlined, so that the results which pass through its frame are in the stack that is wiped.
-    #[inline(never)]
     fn run<P: ParameterSet, J: Job<P>, S: Source, I, E, O: Clone>(
         &mut self,
         kem: Kem<P>,
@@ -132,10 +128,6 @@ impl Drop for Call<'_> {
         if let Some(pipeline) = pipeline.as_mut().filter(|_| self.ran_wide) {
             pipeline.wipe();
             wipe_stack::<GROUP_STACK_KIB>();
-        } else if self.has_s_hat {
-            wipe_stack::<KEY_STACK_KIB>();
-        } else {
-            wipe_stack::<SECRET_STACK_KIB>();
         }
     }
 }

@@ -61,8 +61,7 @@ impl<P: ParameterSet> Job<P> for Encapsulate {
     }
 
     fn run_alone(&self, kem: Kem<P>, slot: &Slot) -> Self::Output {
-        let ek = parts::encapsulation_key(&slot.ek[..EncapsulationKey::<P>::LEN]);
-        parts::encapsulate(kem, &ek, &slot.seed[0])
+        parts::encapsulate(kem, &slot.ek[..EncapsulationKey::<P>::LEN], &slot.seed[0])
     }
 }
 
@@ -100,8 +99,7 @@ impl<P: ParameterSet> Job<P> for Decapsulate {
     }
 
     fn run_alone(&self, kem: Kem<P>, slot: &Slot) -> SharedSecret {
-        let dk = key_parts::<P>(slot, None).assemble();
-        kem.decapsulate(&dk, &parts::ciphertext(ciphertext::<P>(slot)))
+        parts::decapsulate(kem, key_parts::<P>(slot, None), ciphertext::<P>(slot))
     }
 }
 

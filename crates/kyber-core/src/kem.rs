@@ -131,7 +131,7 @@ impl<P: ParameterSet> Kem<P> {
         in_wiped_frame(Self::VECTOR_LEN, || {
             let mut randomness = Wiped::<[u8; 32]>::ZERO;
             rng.try_fill_bytes(&mut *randomness)?;
-            Ok(self.encapsulate_internal(ek, &randomness))
+            Ok(self.encapsulate_internal(ek.as_bytes(), &randomness))
         })
     }
 
@@ -145,20 +145,20 @@ impl<P: ParameterSet> Kem<P> {
         ek: &EncapsulationKey<P>,
         randomness: &[u8; 32],
     ) -> (Ciphertext<P>, SharedSecret) {
-        crate::backend::parts::encapsulate(*self, ek, randomness)
+        crate::backend::parts::encapsulate(*self, ek.as_bytes(), randomness)
     }
 
     #[inline(always)]
     pub(crate) fn encapsulate_internal(
         &self,
-        ek: &EncapsulationKey<P>,
+        ek: &[u8],
         randomness: &[u8; 32],
     ) -> (Ciphertext<P>, SharedSecret) {
         let (mut c, mut secret) = (Ciphertext::<P>::BLANK, SharedSecret::BLANK);
         let mut t_hat = Vector::<P, NttPoly>::ZERO;
         Scheme::run(P::ALGORITHM, self.backend, MatrixUse::Sampled, &mut |scheme| {
-            scheme.start_hash_of(ek.as_bytes());
-            scheme.open_key(ek.as_bytes(), t_hat.as_mut());
+            scheme.start_hash_of(ek);
+            scheme.open_key(ek, t_hat.as_mut());
             let key = PublicKey { t_hat: t_hat.as_ref(), a_hat_transposed: None, hash: None };
             scheme.encapsulate(key, randomness, c.0.as_mut(), &mut secret.0);
         });
@@ -174,21 +174,25 @@ impl<P: ParameterSet> Kem<P> {
         dk: &DecapsulationKey<P>,
         ciphertext: &Ciphertext<P>,
     ) -> SharedSecret {
+        self.decapsulate_internal(KeyParts::of(dk), ciphertext.as_bytes())
+    }
+
+    pub(crate) fn decapsulate_internal(&self, dk: KeyParts<'_>, c: &[u8]) -> SharedSecret {
         in_wiped_frame(2 * Self::VECTOR_LEN + Ciphertext::<P>::LEN, || {
             let mut secret = SharedSecret::BLANK;
             let mut t_hat = Vector::<P, NttPoly>::ZERO;
             let mut s_hat = Wiped::<Vector<P, NttPoly>>::ZERO;
             let mut c_again = Wiped::<CiphertextBytes<P>>::ZERO;
             Scheme::run(P::ALGORITHM, self.backend, MatrixUse::Sampled, &mut |scheme| {
-                scheme.open_key(dk.ek.as_bytes(), t_hat.as_mut());
-                scheme.decode_vector(dk.s_hat.as_ref(), s_hat.as_mut());
+                scheme.open_key(dk.ek, t_hat.as_mut());
+                scheme.decode_vector(dk.s_hat.as_chunks().0, s_hat.as_mut());
                 let public = PublicKey {
                     t_hat: t_hat.as_ref(),
                     a_hat_transposed: None,
-                    hash: Some(&dk.ek_hash),
+                    hash: Some(dk.ek_hash),
                 };
-                let key = PrivateKey { s_hat: s_hat.as_ref(), z: dk.seed.z(), public };
-                scheme.decapsulate(key, ciphertext.as_bytes(), c_again.as_mut(), &mut secret.0);
+                let key = PrivateKey { s_hat: s_hat.as_ref(), z: dk.z, public };
+                scheme.decapsulate(key, c, c_again.as_mut(), &mut secret.0);
             });
             secret
         })

@@ -113,7 +113,7 @@ pub fn shared_secret(bytes: &[u8; 32]) -> SharedSecret {
 /// `encapsulate_deterministic`, without turning on `hazmat` for every other crate in the build.
 pub fn encapsulate<P: ParameterSet>(
     kem: Kem<P>,
-    ek: &EncapsulationKey<P>,
+    ek: &[u8],
     randomness: &[u8; 32],
 ) -> (Ciphertext<P>, SharedSecret) {
     in_wiped_frame(Kem::<P>::VECTOR_LEN, || kem.encapsulate_internal(ek, randomness))
@@ -126,6 +126,11 @@ pub fn encapsulate_prepared<P: ParameterSet>(
     randomness: &[u8; 32],
 ) -> (Ciphertext<P>, SharedSecret) {
     in_wiped_frame(0, || key.encapsulate_on(backend, randomness))
+}
+
+/// Decapsulates the bytes `c` with a key that is in parts.
+pub fn decapsulate<P: ParameterSet>(kem: Kem<P>, dk: KeyParts<'_>, c: &[u8]) -> SharedSecret {
+    kem.decapsulate_internal(dk, c)
 }
 
 /// Decapsulates the bytes `c` on `backend`, whichever one prepared `key`.

@@ -87,7 +87,7 @@ impl<P: MlKemParameterSet> Kem<P> {
             (None, expanded) => {
                 let dk = self.key_from_expanded_bytes(expanded.unwrap_or_default())?;
                 // The trial looks for damage, so its message need not be random.
-                let (ciphertext, sent) = encapsulate(*self, &dk.ek, &[0x5a; 32]);
+                let (ciphertext, sent) = encapsulate(*self, dk.ek.as_bytes(), &[0x5a; 32]);
                 self.secrets_agree(self.decapsulate(&dk, &ciphertext).as_bytes(), sent.as_bytes())?;
                 dk
             }

@@ -10,10 +10,11 @@ use crate::wide::{BreakEven, Spare, Wide, WideState, WideWord};
 impl Wide for Avx2 {
     const MERGES_FOUR_LAYERS: bool = false;
 
+    /// Timed on Zen 3 and Zen 4.
     const BREAK_EVEN: BreakEven = BreakEven {
         generate: 11,
         encapsulate: 12,
-        decapsulate: 12,
+        decapsulate: 13,
         encapsulate_prepared: 10,
         decapsulate_prepared: 8,
     };

@@ -15,14 +15,13 @@ use crate::wide::{BreakEven, Candidates, Spare, Wide, WideState, WideWord};
 impl Wide for Avx512 {
     const MERGES_FOUR_LAYERS: bool = true;
 
-    /// Not timed: a quarter more than the instruction counts give, since 512-bit instructions take
-    /// longer than the 256-bit ones in a single operation's Keccak.
+    /// Timed on Zen 4.
     const BREAK_EVEN: BreakEven = BreakEven {
-        generate: 23,
+        generate: 20,
         encapsulate: 23,
-        decapsulate: 26,
-        encapsulate_prepared: 23,
-        decapsulate_prepared: 17,
+        decapsulate: 25,
+        encapsulate_prepared: 19,
+        decapsulate_prepared: 16,
     };
 
     #[inline(always)]
