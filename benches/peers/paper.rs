@@ -20,14 +20,11 @@ use crate::row::ROWS;
 mod baseline {
     use super::Poly;
 
-    /// Points to a state on the heap.
-    #[repr(C)]
-    pub struct Shake128(pub *mut u64);
+    pub type Shake128 = [u64; 25];
 
     unsafe extern "C" {
         pub fn shake128_absorb(state: &mut Shake128, input: &[u8; 32], len: usize);
         pub fn shake128_squeezeblocks(output: &mut [u8; 168], blocks: usize, state: &mut Shake128);
-        pub fn shake128_ctx_release(state: &mut Shake128);
         pub fn sha3_256(output: &mut [u8; 64], input: &[u8; 32], len: usize);
         pub fn sha3_512(output: &mut [u8; 64], input: &[u8; 32], len: usize);
         #[link_name = "PQCLEAN_KYBER768_AVX2_poly_ntt"]
@@ -99,17 +96,14 @@ impl Kernels {
     fn hashes<L: Wide>(&self, lanes: L) {
         let (seed, words) = ([0; 32], WidePoly::zero(lanes).c);
         let (mut state, mut sponge) = (State::ZERO, Sponge::new(lanes));
-        let mut xof = baseline::Shake128(std::ptr::null_mut());
+        let mut xof = [0; 25];
         self.line::<L>(
             "absorb",
             227.6,
             1,
             [
-                // SAFETY: the length is the input's, and the state that is released has just been made.
-                &mut || unsafe {
-                    baseline::shake128_absorb(&mut xof, &seed, 32);
-                    baseline::shake128_ctx_release(&mut xof);
-                },
+                // SAFETY: the length is the input's.
+                &mut || unsafe { baseline::shake128_absorb(&mut xof, &seed, 32) },
                 &mut || black_box(&mut state).start(SHAKE128, black_box(&seed), &[]),
                 &mut || sponge.absorb(SHAKE128, &[&words[..16]], &[]),
             ],
@@ -117,14 +111,12 @@ impl Kernels {
 
         // The wide sponge has no squeeze on its own, so its call is a SHAKE256 of eight blocks.
         let (mut block, mut blocks) = ([0; 168], vec![words[0]; 8 * 136 / 2]);
-        // SAFETY: the length is the input's.
-        unsafe { baseline::shake128_absorb(&mut xof, &seed, 32) };
         self.line::<L>(
             "squeeze",
             241.3,
             8,
             [
-                // SAFETY: the state was made above, and the output has one block.
+                // SAFETY: the output has one block.
                 &mut || {
                     (0..8).for_each(|_| unsafe {
                         baseline::shake128_squeezeblocks(&mut [0; 168], 1, &mut xof)
@@ -139,8 +131,6 @@ impl Kernels {
                 &mut || sponge.hash(HashFunction::J, &[&words[..16]], &[], &mut blocks),
             ],
         );
-        // SAFETY: the state was made above.
-        unsafe { baseline::shake128_ctx_release(&mut xof) };
 
         type Digest = unsafe extern "C" fn(&mut [u8; 64], &[u8; 32], usize);
         for (name, in_paper, function, len, team) in [

@@ -76,10 +76,10 @@ impl LongHash {
         }
     }
 
-    /// The bytes left to absorb of those that it has had, and a block for the padding.
+    /// The bytes left to absorb, and a block for the padding.
     #[inline]
     pub fn backlog(&self) -> usize {
-        (self.queued + RATE).saturating_sub(self.absorbed)
+        (self.len + RATE).saturating_sub(self.absorbed)
     }
 
     #[inline]

@@ -74,13 +74,16 @@ impl<'a, C: Cpu<WAYS>, const WAYS: usize> Scheduler<'a, C, WAYS> {
     fn step(&mut self, shorts: &mut impl ShortHashes, shorts_first: bool) {
         let mut long_hash_lane = None;
         let (mut busy_lanes, mut busy_lane) = (0, 0);
-        let open_lanes =
-            if C::FEW < WAYS && self.few_lanes_keep_up(shorts) { C::FEW } else { WAYS };
+        let mut to_start = WAYS;
+        if C::FEW < WAYS && self.few_lanes_keep_up(shorts) {
+            to_start =
+                C::FEW.saturating_sub(self.jobs.iter().filter(|&&job| job != Job::None).count());
+        }
         for (lane, (job, state)) in self.jobs.iter_mut().zip(&mut *self.states).enumerate() {
             if *job == Job::None {
                 if long_hash_lane.is_none() && self.long_hash.absorb_block() {
                     long_hash_lane = Some(lane);
-                } else if lane >= open_lanes {
+                } else if C::FEW < WAYS && to_start == 0 {
                     continue;
                 } else if (shorts_first || !self.matrix.has_waiting_entry())
                     && let Some(index) = shorts.start_next(state)
@@ -91,6 +94,7 @@ impl<'a, C: Cpu<WAYS>, const WAYS: usize> Scheduler<'a, C, WAYS> {
                 } else {
                     continue;
                 }
+                to_start = to_start.saturating_sub(1);
             }
             (busy_lanes, busy_lane) = (busy_lanes + 1, lane);
         }
