@@ -1,0 +1,11 @@
+//! The groups and the pool as a program sees them. Sockets are on loopback only.
+
+mod examples;
+#[cfg(unix)]
+mod fork;
+mod handshakes;
+mod malformed;
+mod peers;
+mod pool;
+mod provider;
+mod wiping;
