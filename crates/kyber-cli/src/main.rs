@@ -28,7 +28,7 @@ use std::process::ExitCode;
 use clap::Parser;
 use zeroizing_alloc::ZeroAlloc;
 
-use crate::read::Severity;
+use crate::read::{Problem, Result, Severity};
 
 /// Wipes every block as it is freed, so a plain `Vec` may hold a secret anywhere in this program.
 /// Unlike a wrapper type, it also reaches the old block of a vector that grew, and the buffers of
@@ -38,8 +38,7 @@ use crate::read::Severity;
 static ALLOCATOR: ZeroAlloc<System> = ZeroAlloc(System);
 
 fn main() -> ExitCode {
-    let command = args::Cli::parse().command;
-    let Err(problem) = with_wiped_stack(|| commands::run(command)) else {
+    let Err(problem) = with_wiped_stack(|| commands::run(parse_arguments()?)) else {
         return ExitCode::SUCCESS;
     };
     match problem.severity {
@@ -47,6 +46,18 @@ fn main() -> ExitCode {
         Severity::Failure | Severity::Usage => tell("error", &problem),
     }
     ExitCode::from(if problem.severity == Severity::Usage { 2 } else { 1 })
+}
+
+/// Prints help or a usage error and exits, unless the error would quote a secret.
+fn parse_arguments() -> Result<args::Command> {
+    match args::Cli::try_parse() {
+        Ok(cli) => Ok(cli.command),
+        Err(error) if error.use_stderr() && input::may_be_secret(error.to_string().as_ref()) => {
+            Err(Problem::usage("an unexpected argument may be a key, and so is not shown")
+                .remedy("keys are read only from files, or from `-`; see `kyber --help`"))
+        }
+        Err(error) => error.exit(),
+    }
 }
 
 /// Writes a message to standard error. If that fails, there is nobody left to tell.

@@ -23,13 +23,24 @@ pub fn new(file: Option<&Path>) -> Result<Vec<u8>> {
     if file.is_none() && !passphrase.is_empty() && ask("Again: ")? != passphrase {
         return Err(Problem::new("the two passphrases differ").remedy("try again"));
     }
-    refuse_empty(passphrase)
+    check_new(passphrase)
 }
 
-pub fn refuse_empty(passphrase: Vec<u8>) -> Result<Vec<u8>> {
+pub fn check_new(passphrase: Vec<u8>) -> Result<Vec<u8>> {
     if passphrase.is_empty() {
         return Err(Problem::new("the passphrase is empty, which would protect nothing")
             .remedy("type one, or put it on the first line of the --passphrase-file"));
+    }
+    // Other programs would cut it short there, and a binary file is cut short at its first line end.
+    if passphrase.contains(&0) {
+        return Err(Problem::new("the passphrase has a NUL byte, so nobody could type it")
+            .remedy("save the --passphrase-file as text, in UTF-8"));
+    }
+    if passphrase.starts_with(b"-----BEGIN ") {
+        return Err(Problem::new(
+            "the passphrase is the first line of a PEM file, which anyone can guess",
+        )
+        .remedy("only the first line of a --passphrase-file counts; put a secret there"));
     }
     Ok(passphrase)
 }

@@ -57,7 +57,7 @@ pub fn run(args: &Convert) -> Result<()> {
         return with_set!(algorithm, write_public_keys(keys, style.format, machine, outputs));
     }
     let new_passphrase =
-        || from_file.map_or_else(|| passphrase::new(passphrase_file), passphrase::refuse_empty);
+        || from_file.map_or_else(|| passphrase::new(passphrase_file), passphrase::check_new);
     let passphrase = style.encrypt.then(new_passphrase).transpose()?;
     let writer = PrivateKeyWriter { style, backend: machine.backend, passphrase };
     with_set!(algorithm, write_private_keys(keys, &writer, machine, outputs))

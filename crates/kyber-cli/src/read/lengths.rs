@@ -62,6 +62,9 @@ impl Layout {
             Want::Ciphertexts => ciphertexts,
             Want::PrivateKeys | Want::KeyHolders => private_keys,
             _ if private_len.is_some() => private_keys,
+            Want::Anything if is_total(&lengths.public_key) && !is_total(&lengths.ciphertext) => {
+                public_keys
+            }
             // At 1024, nothing but the modulus check tells a public key from a ciphertext.
             Want::Anything if !with_set!(algorithm, starts_with_key(&survey.sample)) => ciphertexts,
             Want::Keys | Want::Anything => public_keys,
@@ -70,6 +73,12 @@ impl Layout {
         match survey.total {
             _ if layout.kind == Kind::PrivateKey && private_len.is_none() => {
                 Err(not_one_private_key(survey, want, algorithm))
+            }
+            Some(total) if survey.alphabet.is_none() && has_added_line_end(survey, total % len) => {
+                let cause = format!("a line end follows the last {}, which is binary", layout.kind);
+                Err(Problem::new(cause).remedy(
+                    "the file was handled as text, which may have changed it; get a fresh copy, or use hex",
+                ))
             }
             // Said now, before any output. Text is checked record by record, to name the line.
             Some(total) if survey.alphabet.is_none() && total % len != 0 => {
@@ -103,6 +112,13 @@ impl Layout {
             None => Problem::damaged(format!("truncated: {}", cause(found))),
         }
     }
+}
+
+/// Whether the `excess` bytes after the last whole record are a line end.
+fn has_added_line_end(survey: &Survey, excess: u64) -> bool {
+    let is_whole = survey.total == Some(survey.sample.len() as u64);
+    let ends_with = |end: &[u8]| excess == end.len() as u64 && survey.sample.ends_with(end);
+    is_whole && (ends_with(b"\n") || ends_with(b"\r\n"))
 }
 
 fn starts_with_key<P: Set>(bytes: &[u8]) -> bool {

@@ -6,6 +6,7 @@
 //!
 //! 1. `source` buffers the bytes, `utf16` transcodes them, and `survey` decides the encoding.
 //! 2. `pem` and `stream` cut out each `body`, with `digits` for hex and base64, and `structure` for DER.
+//!    `prose` checks the text between PEM blocks.
 //! 3. `framing` picks between them. `lengths` says what bytes without a label may be.
 //! 4. `records` applies the rules for a whole file, with `companions` and `encrypted`.
 //! 5. `decoder` checks each key, for the algorithm that `set` selects.
@@ -19,6 +20,7 @@ mod framing;
 mod lengths;
 mod pem;
 mod problem;
+mod prose;
 mod record;
 mod records;
 mod set;

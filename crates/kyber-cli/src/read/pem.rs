@@ -1,7 +1,4 @@
 //! Finds PEM blocks (RFC 7468) in text, whatever has happened to its lines.
-//!
-//! Text around the blocks is passed over, unless it looks like the remains of one: to skip a
-//! record would shift all that follow.
 
 use std::fmt;
 use std::sync::LazyLock;
@@ -9,11 +6,9 @@ use std::sync::LazyLock;
 use kyber_simd::Algorithm;
 use memchr::memmem::{self, Finder};
 
-use super::digits::{self, Alphabet};
-use super::lengths::Lengths;
-use super::{Kind, Problem, Result, Source, has_der};
+use super::{Kind, Problem, Result, Source, has_der, prose};
 
-const BEGIN: &[u8] = b"-----BEGIN ";
+pub const BEGIN: &[u8] = b"-----BEGIN ";
 const END: &[u8] = b"-----END ";
 const DASHES: &[u8] = b"-----";
 const MAX_LABEL: usize = 48;
@@ -88,9 +83,9 @@ pub fn occurs_in(text: &[u8]) -> bool {
 
 pub fn next_block(source: &mut Source) -> Result<Option<Block>> {
     let begin = source.find(BEGIN.len(), |text| BEGIN_FINDER.find(text))?;
-    let prose = &source.window()[..begin.unwrap_or(source.window().len())];
-    check_prose(prose, source.line(), begin.is_none())?;
-    source.consume_text(prose.len());
+    let before = &source.window()[..begin.unwrap_or(source.window().len())];
+    prose::check(before, source.line(), begin.is_none())?;
+    source.consume_text(before.len());
     if begin.is_none() {
         return Ok(None);
     }
@@ -129,42 +124,4 @@ fn take_boundary(source: &mut Source, opening: &[u8]) -> Result<Option<String>> 
     let label = String::from_utf8_lossy(label).into_owned();
     source.consume(opening.len() + label.len() + DASHES.len());
     Ok(Some(label))
-}
-
-fn check_prose(prose: &[u8], first_line: u64, ends_file: bool) -> Result<()> {
-    if prose.trim_ascii().is_empty() {
-        return Ok(());
-    }
-    let mut lines = prose.split(|&byte| byte == b'\n').zip(first_line..).peekable();
-    while let Some((line, number)) = lines.next() {
-        let is_last = ends_file && lines.peek().is_none();
-        let line = line.trim_ascii();
-        if is_broken_boundary(line) || (is_last && !line.is_empty() && BEGIN.starts_with(line)) {
-            let cause = "the BEGIN line of a PEM block is missing, truncated or damaged";
-            return Err(Problem::damaged(cause).on_line(number));
-        }
-        // A C string's terminator may have been saved with it.
-        if !(is_last && line == b"\0") && is_other_encoding(line) {
-            return Err(Problem::new("there is data in another encoding among the PEM blocks")
-                .remedy("bring each key to PEM with `kyber convert`, and then join the files")
-                .on_line(number));
-        }
-    }
-    Ok(())
-}
-
-fn is_broken_boundary(line: &[u8]) -> bool {
-    let has = |word: &str| memmem::find(line, word.as_bytes()).is_some();
-    // Word processors turn hyphens into dashes.
-    let follows_dash =
-        |word: &str| ["-", "\u{2013}", "\u{2014}"].iter().any(|dash| has(&[dash, word].concat()));
-    (has(" KEY") || has(" CERTIFICATE")) && (follows_dash("BEGIN ") || follows_dash("END "))
-}
-
-/// Binary data, or a public key in hex. Escape sequences are what a terminal's log has.
-fn is_other_encoding(line: &[u8]) -> bool {
-    let is_key_long = |&set: &Algorithm| line.len() == 2 * Lengths::of(set).public_key;
-    digits::count(line, |byte| digits::is_control(byte) && byte != 0x1b) > 0
-        || (Algorithm::ALL.iter().any(is_key_long)
-            && Alphabet::Hex.count_digits(line) == line.len())
 }

@@ -20,6 +20,9 @@ const TELLTALES: [&[u8]; 2] = [
     &[0x06, 0x09, 0x2a, 0x86, 0x48, 0x86, 0xf7, 0x0d, 0x01, 0x05, 0x0d],
 ];
 
+/// What a `.p7b` file of certificates starts with.
+const SIGNED_DATA: ObjectIdentifier = ObjectIdentifier::new_unwrap("1.2.840.113549.1.7.2");
+
 /// Keys that people have at hand, by their identifier or its arc.
 const OTHER_ALGORITHMS: [(&str, &str); 12] = [
     ("1.2.840.113549.1.1", "an RSA"),
@@ -53,11 +56,20 @@ pub fn starts_with_der(bytes: &[u8]) -> bool {
     })
 }
 
+/// As [`starts_with_der`], but not for a container, which may be the signature of a mail.
+pub fn starts_with_record(bytes: &[u8]) -> bool {
+    starts_with_der(bytes) && !matches!(shape(bytes), Some(Shape::Container { .. }))
+}
+
 /// The label that `der` would have in PEM.
 pub fn label_of(der: &[u8]) -> Result<Label> {
     match shape(der) {
         Some(Shape::Labelled(label)) => Ok(label),
         Some(Shape::Traditional(name)) => Err(other_algorithm(&format!("{name} key"))),
+        Some(Shape::Container { name, command }) => {
+            Err(Problem::new(format!("this is a {name} container, which is not read"))
+                .remedy(format!("take its contents out with `openssl {command} -in FILE`")))
+        }
         None => Err(Problem::damaged("the DER is not a key or a certificate")),
     }
 }
@@ -66,6 +78,11 @@ enum Shape {
     Labelled(Label),
     /// A format that serves one algorithm only, as OpenSSL still writes for RSA and EC.
     Traditional(&'static str),
+    /// Keys or certificates in a wrapper that OpenSSL's `command` removes.
+    Container {
+        name: &'static str,
+        command: &'static str,
+    },
 }
 
 fn shape(der: &[u8]) -> Option<Shape> {
@@ -86,6 +103,13 @@ fn shape(der: &[u8]) -> Option<Shape> {
         }
         [Integer, OctetString, _, ..] if fields[0].value() == [1] => {
             return Some(Shape::Traditional("an elliptic-curve (EC)"));
+        }
+        [Integer, Sequence] | [Integer, Sequence, Sequence] if fields[0].value() == [3] => {
+            return Some(Shape::Container { name: "PKCS#12", command: "pkcs12" });
+        }
+        [Tag::ObjectIdentifier, _] if fields[0].decode_as().ok() == Some(SIGNED_DATA) => {
+            let command = "pkcs7 -inform DER -print_certs";
+            return Some(Shape::Container { name: "PKCS#7", command });
         }
         _ => return None,
     };

@@ -72,7 +72,7 @@ fn every_command_opens_an_encrypted_key() {
 }
 
 #[test]
-fn a_wrong_or_empty_passphrase_is_refused() {
+fn a_wrong_or_useless_passphrase_is_refused() {
     let (s, _) = Sandbox::with_exchange();
     lock(&s);
     for wrong in ["pw \n", "PW\n", "\npw\n"] {
@@ -80,6 +80,10 @@ fn a_wrong_or_empty_passphrase_is_refused() {
         s.fails("decaps locked a.ct --passphrase-file wrong", &["locked", "wrong passphrase"]);
     }
     s.fails("keygen k --encrypt --passphrase-file wrong", &["empty"]);
+    s.fails("keygen k --encrypt --passphrase-file a.key", &["PEM", "anyone can guess"]);
+    s.write("wide", b"p\0w\0\r\0\n\0");
+    s.fails("keygen k --encrypt --passphrase-file wide", &["NUL", "UTF-8"]);
+    s.fails("convert a.key --encrypt --passphrase-file wide", &["NUL", "UTF-8"]);
     s.fails("decaps locked a.ct --passphrase-file missing", &["missing"]);
 }
 

@@ -109,6 +109,8 @@ fn damaged_keys_are_refused() {
     public[..2].fill(0xff);
     s.write("bad", spki(ML_KEM_768, &public));
     s.fails("encaps bad -o x", &["bad", "3329"]);
+    s.write("bad", &public);
+    s.fails("inspect bad -a ml-kem-768", &["bad", "3329"]);
 
     let expanded = s.ok("convert a.key --expanded --format raw");
     // The secret vector, which only a trial finds, the public key and its hash.
@@ -186,4 +188,84 @@ fn endless_records_meet_a_limit() {
     s.fails("encaps large -o x", &["32 KiB", "limit"]);
     let output = s.run_with("decaps - a.ct -a ml-kem-768", &vec![0; long]);
     assert_message(&output, 1, &["exactly one private key"]);
+}
+
+#[test]
+fn a_key_in_hex_or_base64_among_pem_blocks_is_not_taken_for_prose() {
+    let (s, _) = Sandbox::with_exchange();
+    let key = s.read_text("a.pub");
+    for form in ["a.pub --format der", "a.pub --format raw", "a.key --format raw --expanded"] {
+        let bytes = s.ok(&format!("convert {form}"));
+        let (hex, base64) = (hex(&bytes), base64(&bytes));
+        let texts = [
+            wrap(&hex, 60),
+            wrap(&hex, 64).repeat(2),
+            wrap(&base64, 76),
+            wrap(&base64, 64),
+            base64,
+        ];
+        for text in texts {
+            for team in [format!("{key}{text}\n{key}"), format!("{key}Mine:\n{text}")] {
+                s.write("team", team);
+                s.fails("encaps team -o x", &["team", "record 2", "another encoding"]);
+            }
+        }
+    }
+}
+
+#[test]
+fn other_hex_and_base64_around_a_block_is_prose() {
+    let (s, _) = Sandbox::with_exchange();
+    let (key, raw) = (s.read_text("a.pub"), s.ok("convert a.pub --format raw"));
+    let as_openssl_prints_it: Vec<String> = raw.iter().map(|&byte| hex(&[byte])).collect();
+    for text in [
+        hex(&counting_seed()),
+        base64(&counting_seed()),
+        wrap(&base64(&[0x9c; 5000]), 64),
+        wrap(&base64(&signed_data()), 76),
+        wrap(&as_openssl_prints_it.join(":"), 54),
+    ] {
+        s.write("mail", format!("{text}\n{key}{text}"));
+        assert_eq!(s.text("convert mail"), key);
+    }
+}
+
+fn signed_data() -> Vec<u8> {
+    identifier(
+        &[0x2a, 0x86, 0x48, 0x86, 0xf7, 0x0d, 1, 7, 2],
+        &tlv(0xa0, &[&sequence(&[&[2, 1, 1]]).repeat(30)]),
+    )
+}
+
+#[test]
+fn containers_are_named() {
+    let (s, _) = Sandbox::with_exchange();
+    s.write("store", sequence(&[&[2, 1, 3], &signed_data(), &sequence(&[])]));
+    s.fails("decaps store a.ct", &["store", "PKCS#12", "openssl pkcs12"]);
+    s.write("chain", signed_data());
+    s.fails("encaps chain -o x", &["chain", "PKCS#7", "openssl pkcs7"]);
+}
+
+#[test]
+fn a_line_end_after_raw_records_is_named() {
+    let (s, _) = Sandbox::with_exchange();
+    for end in ["\n", "\r\n"] {
+        s.write("edited", [&s.read("a.ct"), end.as_bytes()].concat());
+        s.fails("decaps a.key edited", &["edited", "a line end follows the last ciphertext"]);
+    }
+}
+
+#[test]
+fn a_key_given_as_an_argument_is_not_repeated() {
+    let (s, _) = Sandbox::with_exchange();
+    let seed = counting_seed();
+    let file = pem("PRIVATE KEY", &pkcs8(ML_KEM_768, &seed));
+    for key in [hex(&seed), base64(&seed), wrap(&base64(&seed), 76), file] {
+        for (command, status) in [("pubkey --", 1), ("pubkey a.key", 2)] {
+            let output = s.command(command).arg(&key).output().unwrap();
+            assert_message(&output, status, &["may be a key", "only from files"]);
+        }
+    }
+    let long_path = "no/such/folder/".repeat(8) + "key";
+    s.fails(&format!("pubkey {long_path}"), &[&long_path]);
 }
