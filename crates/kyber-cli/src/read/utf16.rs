@@ -33,19 +33,46 @@ struct Transcoder {
 }
 
 impl Read for Transcoder {
-    /// A surrogate pair that two reads split becomes two replacement characters. It can only be in
-    /// the prose around a block.
+    /// Never splits a surrogate pair, which may be part of a passphrase.
     fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
-        self.source.peek(2)?;
+        let order = self.order;
+        let is_half_a_pair =
+            |bytes: &[u8]| bytes.last_chunk().is_some_and(|&unit| order(unit) & 0xfc00 == 0xd800);
+        if is_half_a_pair(self.source.peek(2)?) {
+            self.source.peek(4)?;
+        }
         let window = self.source.window();
         // A code unit becomes at most three bytes.
-        let len = match window.len() {
+        let mut len = match window.len() {
             1 => 1,
             len => 2 * (len / 2).min(out.len() / 3),
         };
-        let text = decode(&window[..len], self.order);
+        if len > 2 && is_half_a_pair(&window[..len]) {
+            len -= 2;
+        }
+        let text = decode(&window[..len], order);
         out[..text.len()].copy_from_slice(&text);
         self.source.consume(len);
         Ok(text.len())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::io::{Cursor, Read};
+
+    use super::super::{Source, first_line};
+
+    #[test]
+    fn a_passphrase_survives_a_read_that_ends_anywhere() {
+        let passphrase = "a\u{1f511}\u{1f512}b";
+        let text = format!("\u{feff}{passphrase}\r\n");
+        let bytes: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+        for cut in 0..bytes.len() {
+            let [start, rest] =
+                [&bytes[..cut], &bytes[cut..]].map(|part| Cursor::new(part.to_vec()));
+            let line = first_line(Source::new(start.chain(rest), None)).unwrap();
+            assert_eq!(line, passphrase.as_bytes(), "cut at {cut}");
+        }
     }
 }
