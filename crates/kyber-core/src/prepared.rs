@@ -113,6 +113,8 @@ impl<P: ParameterSet> Kem<P> {
 }
 
 impl<P: ParameterSet> PreparedEncapsulationKey<P> {
+    /// Not inlined, or it is built beside the key that holds it, which takes another 10 KiB of stack.
+    #[inline(never)]
     const fn blank(backend: Backend) -> Self {
         Self { a_hat_transposed: Plain::ZERO, t_hat: Plain::ZERO, ek_hash: [0; 32], backend }
     }
@@ -175,6 +177,7 @@ impl<P: ParameterSet> PreparedEncapsulationKey<P> {
 }
 
 impl<P: ParameterSet> PreparedDecapsulationKey<P> {
+    #[inline(never)]
     const fn blank(backend: Backend) -> Self {
         Self {
             public: PreparedEncapsulationKey::blank(backend),

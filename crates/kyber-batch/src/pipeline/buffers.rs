@@ -2,6 +2,8 @@
 
 use alloc::boxed::Box;
 use alloc::vec;
+use alloc::vec::Vec;
+use core::convert::identity;
 
 use kyber_simd::backend::wide::{Candidates, PairedPoly, Wide, WidePoly};
 use kyber_simd::backend::{ENCODED_POLY_LEN, Lanes, Multiplicand, Parameters, Plain};
@@ -67,22 +69,21 @@ impl<L: Wide> Seeds<L> {
 impl<L: Wide> Buffers<L> {
     pub fn new(lanes: L, parameters: &Parameters) -> Self {
         let Parameters { k, eta1, .. } = *parameters;
-        let zero_poly = WidePoly::zero(lanes);
-        let zero = zero_poly.c[0];
+        let zero = kernel!(lanes, lanes.splat(0));
         let words = |bytes: usize| vec![zero; bytes >> 1].into();
         Self {
             ek: words(parameters.encapsulation_key_len()),
             ek_hash: [zero; SEED_WORDS],
             c: words(parameters.ciphertext_len()),
             candidates: vec![Candidates::EMPTY; L::WIDTH].into(),
-            matrix: vec![PairedPoly(zero_poly); (k + 1) * k].into(),
+            matrix: zero_polys(lanes, (k + 1) * k, PairedPoly),
             shared_matrix: vec![Multiplicand::ZERO; (k + 1) * k].into(),
             seeds: Seeds::filled(zero),
             noise: words(64 * eta1),
             encoded: words(parameters.ciphertext_len().max(k * ENCODED_POLY_LEN)),
-            vector: vec![zero_poly; k].into(),
-            products: vec![zero_poly; k + 1].into(),
-            s_hat: vec![PairedPoly(zero_poly); k].into(),
+            vector: zero_polys(lanes, k, identity),
+            products: zero_polys(lanes, k + 1, identity),
+            s_hat: zero_polys(lanes, k, PairedPoly),
             shared_s_hat: vec![Multiplicand::ZERO; k].into(),
             holds_s_hat: false,
         }
@@ -104,4 +105,14 @@ impl<L: Wide> Buffers<L> {
             self.shared_s_hat.iter_mut().for_each(Plain::wipe);
         }
     }
+}
+
+/// A polynomial takes up to 16 KiB. `vec!` would put several on the stack, above all in a debug build.
+#[inline(never)]
+fn zero_polys<L: Wide, T>(lanes: L, count: usize, wrap: impl Fn(WidePoly<L>) -> T) -> Box<[T]> {
+    let mut polys = Vec::with_capacity(count);
+    for _ in 0..count {
+        polys.push(wrap(WidePoly::zero(lanes)));
+    }
+    polys.into()
 }
