@@ -1,6 +1,8 @@
 //! Support code that the tests and benchmarks share.
 
 pub mod fixtures;
+#[cfg(doctest)]
+mod mixing;
 pub mod scope;
 mod stream;
 pub mod subject;

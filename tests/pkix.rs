@@ -129,6 +129,16 @@ fn each_fault_has_its_error() {
     assert_eq!(public(spki(&plain, 0, &[0; 800])), Error::Length { expected: 1184, found: 800 });
 }
 
+/// They are wrapped in another crate's type, which has not always hidden its contents.
+#[test]
+fn debug_shows_no_private_key_file() {
+    let [one, other] = [1, 2].map(|byte| {
+        let dk = key::<MlKem768>(&[byte; 64]);
+        format!("{:?} {:?}", dk.to_pkcs8_der(), dk.to_pkcs8_pem())
+    });
+    assert_eq!(one, other);
+}
+
 #[test]
 fn pem_may_be_untidy_but_holds_one_block() {
     let dk = key::<MlKem768>(&[1; 64]);

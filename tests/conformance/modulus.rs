@@ -2,7 +2,7 @@
 
 use kyber_core::backend::{N, Parameters};
 use kyber_simd::{Algorithm, Error};
-use kyber_workspace::fixtures::{arrays, assert_items, key_pair, set_coefficient, slices};
+use kyber_workspace::fixtures::{MANY, arrays, assert_items, key_pair, set_coefficient, slices};
 use kyber_workspace::subject::{reference, subjects};
 use kyber_workspace::{Tape, scope, test_each_algorithm};
 
@@ -54,5 +54,15 @@ fn extreme_keys(algorithm: Algorithm) {
         (0..N * parameters.k).for_each(|i| set_coefficient(&mut ek, i, value));
         (ek, value < 3329)
     };
-    check(algorithm, [0, 3328, 3329, 4095].into_iter().map(uniform));
+    // Enough of the valid ones to fill a group.
+    let values = [0, 3328, 3329, 4095].into_iter().cycle().take(2 * MANY);
+    check(algorithm, values.map(uniform));
+
+    let ((largest, _), messages) = (uniform(3328), arrays("messages", MANY));
+    let expected = reference(algorithm).encapsulate_valid(&[&largest[..]; MANY], &messages);
+    for mut subject in subjects(algorithm) {
+        let mut tape = Tape::new(messages.as_flattened());
+        let found = subject.encapsulate_prepared(&largest, MANY, &mut tape).unwrap();
+        assert_items(&found, &expected, format_args!("{subject}, prepared"));
+    }
 }

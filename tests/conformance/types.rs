@@ -60,6 +60,8 @@ fn debug_shows_no_secret(algorithm: Algorithm) {
         let dk = typed_key(kem, "debug");
         let ek = dk.encapsulation_key();
         let (c, secret) = kem.encapsulate_deterministic(ek, &[0; 32]);
+        let mut batch = kyber_batch::Batch::new();
+        batch.decapsulate([(&dk, &c)]);
         let redacted = |name: &str| format!("{name}<{algorithm}>(..)");
         let public =
             |name: &str, bytes: &[u8]| format!("{name}<{algorithm}>({})", hex::encode(bytes));
@@ -68,6 +70,8 @@ fn debug_shows_no_secret(algorithm: Algorithm) {
             (dk.seed().unwrap(), redacted("Seed")),
             (&dk.to_expanded_bytes(), redacted("ExpandedKey")),
             (&kem.prepare_decapsulation_key(&dk), redacted("PreparedDecapsulationKey")),
+            (&kem.prepare_encapsulation_key(ek), redacted("PreparedEncapsulationKey")),
+            (&batch, format!("Batch<{algorithm}>({})", kem.backend())),
             (&secret, "SharedSecret(..)".into()),
             (ek, public("EncapsulationKey", ek.as_bytes())),
             (&c, public("Ciphertext", c.as_bytes())),

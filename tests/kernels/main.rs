@@ -9,6 +9,8 @@ mod add;
 mod encode;
 mod field;
 mod hasher;
+#[cfg(panic = "unwind")]
+mod misuse;
 mod multiply;
 mod ntt;
 mod sample;

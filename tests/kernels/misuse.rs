@@ -1,0 +1,96 @@
+//! Arguments that break a kernel's contract give a panic or a wrong answer, never undefined behaviour.
+//!
+//! Buffers are on the heap and of exact sizes, where `scripts/sanitize` sees any access past them.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use kyber_batch::backend::wide::{Candidates, Wide, WithWide, with_wide};
+use kyber_batch::backend::{
+    Add, Encode, Kernels, Lend, Multiplicand, Multiply, Ntt, NttPoly, Plain, Poly, Sample, Vector,
+    from_kernels,
+};
+
+use crate::harness::all_kernels;
+use crate::wide::test_wide;
+
+test_wide!(vectors_refuse_short_slices, sampling_survives_any_count);
+
+fn panics<T>(call: impl FnOnce() -> T) -> bool {
+    catch_unwind(AssertUnwindSafe(call)).is_err()
+}
+
+fn vectors_refuse_short_slices<L: Wide>(lanes: L) {
+    let (zero, short) = (lanes.splat(0), L::WIDTH - 1);
+    assert!(panics(|| lanes.load(&vec![0; short])));
+    assert!(panics(|| lanes.load_bytes(&vec![0; 2 * short + 1])));
+    assert!(panics(|| zero.store(&mut vec![0; short])));
+
+    let len = L::WIDTH * 11 / 8;
+    if lanes.load_fields::<11>(&vec![0; len]).is_some() {
+        assert!(lanes.store_fields::<11>(zero, &mut vec![0; len]));
+        assert!(panics(|| lanes.load_fields::<11>(&vec![0; len - 1])));
+        assert!(panics(|| lanes.store_fields::<11>(zero, &mut vec![0; len - 1])));
+    }
+}
+
+/// The count is a public field, and a block of zeroes has only candidates that are accepted.
+fn sampling_survives_any_count<L: Wide>(lanes: L) {
+    let block = [[lanes.splat(0); 4]; 21];
+    for count in [224, 225, 368, 1 << 20, usize::MAX] {
+        let mut candidates = vec![Candidates { count, ..Candidates::EMPTY }; L::WIDTH];
+        lanes.accept_wide(&block, &mut candidates);
+        assert!(candidates.iter().all(|lane| lane.count == 3 * 112), "from {count}");
+    }
+    assert!(panics(|| lanes.accept_wide(&block, &mut vec![Candidates::EMPTY; L::WIDTH - 1])));
+}
+
+/// The portable kernels have no `unsafe`, and may do as they like with such arguments.
+#[test]
+fn vector_kernels_refuse_wrong_lengths() {
+    for kernels in all_kernels().into_iter().filter(|kernels| kernels.name() != "portable") {
+        let (name, mut f, mut h_hat) = (kernels.name(), Poly::ZERO, NttPoly::ZERO);
+        for (rank, other) in [(0, 0), (1, 1), (3, 2), (4, 0)] {
+            let (f_hat, g_hat) = (vec![NttPoly::ZERO; rank], vec![Multiplicand::ZERO; other]);
+            assert!(panics(|| kernels.inner_product(&f_hat, &g_hat, &mut h_hat)), "{name}: {rank}");
+        }
+        // That backend packs bits with the portable code.
+        if name != "armv7-neon" {
+            for d in [1, 4, 5, 10, 11] {
+                let mut short = vec![0; 32 * d - 1];
+                assert!(panics(|| kernels.compress(d, &f, &mut short)), "{name}: d = {d}");
+                assert!(panics(|| kernels.decompress(d, &short, &mut f)), "{name}: d = {d}");
+            }
+        }
+    }
+}
+
+/// Anyone can make a backend with any name, so a name must not stand in for detection.
+#[test]
+fn a_name_gives_no_token() {
+    struct Impostor(&'static str);
+    impl Kernels for Impostor {
+        fn name(&self) -> &'static str {
+            self.0
+        }
+    }
+    impl Add for Impostor {}
+    impl Encode for Impostor {}
+    impl Lend for Impostor {}
+    impl Multiply for Impostor {}
+    impl Ntt for Impostor {}
+    impl Sample for Impostor {}
+
+    struct Nothing;
+    impl WithWide for Nothing {
+        type Output = ();
+        fn call<L: Wide>(self, _lanes: L) {}
+    }
+
+    static IMPOSTORS: [Impostor; 4] =
+        [Impostor("avx512"), Impostor("avx2"), Impostor("neon-sha3"), Impostor("simd128")];
+    for impostor in &IMPOSTORS {
+        let is_detected = kyber_batch::backends().any(|backend| backend.name() == impostor.0);
+        let has_token = with_wide(from_kernels(impostor), Nothing).is_some();
+        assert_eq!(has_token, is_detected, "{}", impostor.0);
+    }
+}
