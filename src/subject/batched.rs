@@ -16,6 +16,10 @@ impl<P: ParameterSet> Batched<P> {
 }
 
 impl<P: ParameterSet> Subject for Batched<P> {
+    fn lanes(&self) -> usize {
+        self.0.lanes()
+    }
+
     fn keys_from_seeds(&mut self, seeds: &[[u8; 64]]) -> Vec<KeyPair> {
         let seeds = seeds.iter().map(|seed| Seed::from_bytes(seed).unwrap());
         convert(self.0.keys_from_seeds(seeds))

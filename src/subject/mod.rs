@@ -20,6 +20,11 @@ use crate::{Exhausted, Tape, scope, with_parameter_set};
 /// The operations of the KEM. Results are in the order of the inputs, and inputs are valid unless
 /// the method can return an [`Error`]. `Display` names the subject in a failure.
 pub trait Subject: Display {
+    /// How many operations run at once.
+    fn lanes(&self) -> usize {
+        1
+    }
+
     /// Derives the key of each seed, d ‖ z.
     fn keys_from_seeds(&mut self, seeds: &[[u8; 64]]) -> Vec<KeyPair>;
 
