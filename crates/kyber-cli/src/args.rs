@@ -80,7 +80,7 @@ Examples:
   kyber inspect team.pub --json")]
     Inspect(Inspect),
 
-    /// List the backends that this CPU can run, fastest first
+    /// List the backends that this CPU can run, fastest first, and then any OpenCL devices
     Backends {
         /// Print JSON
         #[arg(long)]
@@ -272,10 +272,10 @@ pub struct PassphraseFile {
 
 #[derive(Args)]
 pub struct Compute {
-    /// One of `kyber backends` [default: the fastest]
+    /// One of `kyber backends`, or `gpu` for the first GPU [default: the CPU's fastest]
     #[arg(long, value_name = "NAME")]
     pub backend: Option<String>,
-    /// Threads for a file of many records [default: one for each core]
+    /// Threads for a file of many records [default: one for each core; with a GPU, at most 4]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
     pub threads: Option<u16>,
 }

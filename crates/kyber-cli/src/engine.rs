@@ -6,33 +6,58 @@ use std::thread;
 use kyber_batch::Batch;
 use kyber_simd::{
     Backend, Ciphertext, DecapsulationKey, EncapsulationKey, PreparedDecapsulationKey,
-    PreparedEncapsulationKey, SharedSecret,
+    PreparedEncapsulationKey, Seed, SharedSecret,
 };
 
 use crate::args::Compute;
+use crate::gpu::{self, Gpu};
 use crate::read::{Decoder, Kind, PrivateKey, Problem, Record, Result, Set};
 
 /// The backends of all CPUs, to tell one that this CPU lacks from a misspelt name.
 const BACKEND_NAMES: [&str; 7] =
     ["portable", "avx2", "avx512", "neon", "neon-sha3", "armv7-neon", "simd128"];
 
+/// A device's chunks are long, and each thread holds one.
+const THREADS_FOR_A_GPU: usize = 4;
+
 /// Where the work runs.
 #[derive(Clone, Copy)]
 pub struct Machine {
+    /// With a GPU, this still checks keys as they are read, and prepares a key that serves many records.
     pub backend: Backend,
+    pub gpu: Option<Gpu>,
     pub threads: usize,
 }
 
 impl Machine {
     pub fn new(args: &Compute) -> Result<Self> {
+        let machine = Self::named(args.backend.as_deref())?;
         let cores = || thread::available_parallelism().map_or(1, NonZero::get);
-        let backend = find_backend(args.backend.as_deref())?;
-        Ok(Self { backend, threads: args.threads.map_or_else(cores, usize::from) })
+        let most = if machine.gpu.is_some() { THREADS_FOR_A_GPU } else { usize::MAX };
+        Ok(Self { threads: args.threads.map_or_else(|| cores().min(most), usize::from), ..machine })
+    }
+
+    /// One thread on the backend called `name`, or else on the CPU's fastest.
+    pub fn named(name: Option<&str>) -> Result<Self> {
+        let gpu = name.map_or(Ok(None), gpu::find)?;
+        Ok(Self { backend: find_backend(name.filter(|_| gpu.is_none()))?, gpu, threads: 1 })
+    }
+
+    /// For a GPU, this builds and tests the kernels.
+    pub fn engines<P: Set>(self) -> Result<Engines<P>> {
+        let Self { backend, gpu, .. } = self;
+        match gpu {
+            Some(gpu) => gpu.engines(),
+            None => {
+                let make = move || Box::new(Batch::<P>::with_backend(backend)) as _;
+                Ok(Engines { chunk_len: None, make: Box::new(make) })
+            }
+        }
     }
 }
 
 /// The backend called `name`, or else the fastest.
-pub fn find_backend(name: Option<&str>) -> Result<Backend> {
+fn find_backend(name: Option<&str>) -> Result<Backend> {
     let is_named = |other: &str| name.is_none_or(|name| name.eq_ignore_ascii_case(other));
     kyber_simd::backends().find(|backend| is_named(backend.name())).ok_or_else(|| {
         let name = name.unwrap_or_default();
@@ -49,20 +74,79 @@ pub fn find_backend(name: Option<&str>) -> Result<Backend> {
 
 pub type Encapsulations<P> = Vec<(Ciphertext<P>, SharedSecret)>;
 
-/// One thread's means of computing. The commands reach the library's operations only through it.
-pub struct Engine<P: Set> {
-    batch: Batch<P>,
+/// The source of each thread's engine.
+pub struct Engines<P: Set> {
+    /// The records that an engine wants at once, if that is more than a CPU takes.
+    pub chunk_len: Option<usize>,
+    pub make: Box<dyn Fn() -> Box<dyn Engine<P>> + Sync>,
 }
 
-impl<P: Set> Engine<P> {
-    pub fn new(machine: Machine) -> Self {
-        Self { batch: Batch::with_backend(machine.backend) }
+/// One thread's means of computing. The commands reach the library's operations only through it.
+pub trait Engine<P: Set> {
+    fn generate(&mut self, count: usize) -> Result<Vec<DecapsulationKey<P>>>;
+
+    fn keys_from_seeds(&mut self, seeds: Vec<&Seed<P>>) -> Result<Vec<DecapsulationKey<P>>>;
+
+    fn encapsulate(&mut self, keys: &[EncapsulationKey<P>]) -> Result<Encapsulations<P>>;
+
+    fn encapsulate_prepared(
+        &mut self,
+        key: &PreparedEncapsulationKey<P>,
+        count: usize,
+    ) -> Result<Encapsulations<P>>;
+
+    fn decapsulate(
+        &mut self,
+        keys: &[DecapsulationKey<P>],
+        ciphertexts: &[Ciphertext<P>],
+    ) -> Result<Vec<SharedSecret>>;
+
+    fn decapsulate_prepared(
+        &mut self,
+        key: &PreparedDecapsulationKey<P>,
+        ciphertexts: &[Ciphertext<P>],
+    ) -> Result<Vec<SharedSecret>>;
+}
+
+impl<P: Set> Engine<P> for Batch<P> {
+    fn generate(&mut self, count: usize) -> Result<Vec<DecapsulationKey<P>>> {
+        Ok(self.generate(count)?)
     }
 
-    pub fn generate(&mut self, count: usize) -> Result<Vec<DecapsulationKey<P>>> {
-        Ok(self.batch.generate(count)?)
+    fn keys_from_seeds(&mut self, seeds: Vec<&Seed<P>>) -> Result<Vec<DecapsulationKey<P>>> {
+        Ok(self.keys_from_seeds(seeds))
     }
 
+    fn encapsulate(&mut self, keys: &[EncapsulationKey<P>]) -> Result<Encapsulations<P>> {
+        Ok(self.encapsulate(keys)?)
+    }
+
+    fn encapsulate_prepared(
+        &mut self,
+        key: &PreparedEncapsulationKey<P>,
+        count: usize,
+    ) -> Result<Encapsulations<P>> {
+        Ok(self.encapsulate_prepared(key, count)?)
+    }
+
+    fn decapsulate(
+        &mut self,
+        keys: &[DecapsulationKey<P>],
+        ciphertexts: &[Ciphertext<P>],
+    ) -> Result<Vec<SharedSecret>> {
+        Ok(self.decapsulate(keys.iter().zip(ciphertexts)))
+    }
+
+    fn decapsulate_prepared(
+        &mut self,
+        key: &PreparedDecapsulationKey<P>,
+        ciphertexts: &[Ciphertext<P>],
+    ) -> Result<Vec<SharedSecret>> {
+        Ok(self.decapsulate_prepared(key, ciphertexts))
+    }
+}
+
+impl<P: Set> dyn Engine<P> + '_ {
     pub fn private_keys<'a>(
         &mut self,
         decoder: &Decoder<P>,
@@ -74,7 +158,7 @@ impl<P: Set> Engine<P> {
             PrivateKey::Whole(_) => None,
         });
         // A vector tells the batch its length, so that the results are allocated once.
-        let expanded = self.batch.keys_from_seeds(seeds.collect::<Vec<_>>());
+        let expanded = self.keys_from_seeds(seeds.collect())?;
         if expanded.len() == keys.len() {
             return Ok(expanded);
         }
@@ -97,34 +181,6 @@ impl<P: Set> Engine<P> {
             return Ok(keys.iter().map(|key| key.encapsulation_key().clone()).collect());
         }
         collect_exactly(records.iter().map(|record| decoder.public_half(record)))
-    }
-
-    pub fn encapsulate(&mut self, keys: &[EncapsulationKey<P>]) -> Result<Encapsulations<P>> {
-        Ok(self.batch.encapsulate(keys)?)
-    }
-
-    pub fn encapsulate_prepared(
-        &mut self,
-        key: &PreparedEncapsulationKey<P>,
-        count: usize,
-    ) -> Result<Encapsulations<P>> {
-        Ok(self.batch.encapsulate_prepared(key, count)?)
-    }
-
-    pub fn decapsulate(
-        &mut self,
-        keys: &[DecapsulationKey<P>],
-        ciphertexts: &[Ciphertext<P>],
-    ) -> Vec<SharedSecret> {
-        self.batch.decapsulate(keys.iter().zip(ciphertexts))
-    }
-
-    pub fn decapsulate_prepared(
-        &mut self,
-        key: &PreparedDecapsulationKey<P>,
-        ciphertexts: &[Ciphertext<P>],
-    ) -> Vec<SharedSecret> {
-        self.batch.decapsulate_prepared(key, ciphertexts)
     }
 }
 

@@ -2,7 +2,7 @@
 //!
 //! 1. `args.rs` is the command line, and `commands/` has one file per command.
 //! 2. `input.rs` opens a file, and `read/` turns it into records and keys.
-//! 3. `pipeline.rs` deals the records out to threads, each of which has an `engine.rs`.
+//! 3. `pipeline.rs` deals the records out to threads, each of which has an `engine.rs`: the CPU's, or `gpu/`.
 //! 4. `encode.rs` and `encrypt.rs` format the results, and `output/` writes them, all or nothing.
 
 #![forbid(unsafe_code)]
@@ -13,6 +13,7 @@ mod encode;
 mod encrypt;
 mod engine;
 mod files;
+mod gpu;
 mod input;
 mod output;
 mod passphrase;

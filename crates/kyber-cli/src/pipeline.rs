@@ -31,6 +31,8 @@ pub struct Job<'a, T> {
     /// Gives the records in order, and then `None`.
     pub next: &'a mut (dyn FnMut() -> Result<Option<T>> + Send),
     pub new_worker: &'a (dyn Fn() -> Worker<'a, T> + Sync),
+    /// The records in a chunk, where the workers want more than suits a CPU.
+    pub chunk_len: Option<usize>,
     /// About how many records there are, for the progress bar.
     pub estimate: Option<u64>,
 }
@@ -44,7 +46,8 @@ pub fn repeat(count: u64) -> impl FnMut() -> Result<Option<()>> + Send {
 /// Runs `job` and commits the outputs. Of several faults, the one in the earliest chunk is reported,
 /// and nothing of that chunk or a later one is written.
 pub fn run<T: Send>(job: Job<'_, T>, threads: usize, mut outputs: Outputs) -> Result<()> {
-    let chunk_len = (IN_PROGRESS / threads / LANES * LANES).clamp(LANES, MAX_CHUNK);
+    let for_a_cpu = (IN_PROGRESS / threads / LANES * LANES).clamp(LANES, MAX_CHUNK);
+    let chunk_len = job.chunk_len.unwrap_or(for_a_cpu);
     let mut feed = Feed { next: job.next, chunk_len, first: None, index: 0, ended: false };
     feed.first = feed.take();
     let threads = if feed.ended { 1 } else { threads };

@@ -2,7 +2,7 @@ use kyber_simd::{Ciphertext, EncapsulationKey, Kem, SharedSecret};
 
 use super::{algorithm_of, secret_output};
 use crate::args::{BytesFormat, Decaps};
-use crate::engine::{Engine, Machine, collect_exactly};
+use crate::engine::{Machine, collect_exactly};
 use crate::input::{self, Inputs};
 use crate::output::Outputs;
 use crate::pipeline::{self, Job, Rendered};
@@ -39,7 +39,7 @@ fn with_one_key<P: Set>(
     super::for_each_chunk(ciphertexts, machine, outputs, &|engine, decoder, records| {
         let decode = |record| ciphertext_for(key.encapsulation_key(), decoder, record);
         let ciphertexts = collect_exactly(records.iter().map(decode))?;
-        Ok(render(&engine.decapsulate_prepared(&key, &ciphertexts), format))
+        Ok(render(&engine.decapsulate_prepared(&key, &ciphertexts)?, format))
     })
 }
 
@@ -52,17 +52,19 @@ fn with_each_key<P: Set>(
 ) -> Result<()> {
     let key_decoder = &Decoder::<P>::new(keys.name(), machine.backend);
     let decoder = &Decoder::<P>::new(ciphertexts.name(), machine.backend);
+    let engines = machine.engines::<P>()?;
     let job = Job {
+        chunk_len: engines.chunk_len,
         estimate: ciphertexts.estimated_count().or(keys.estimated_count()),
         next: &mut || next_pair(&mut keys, &mut ciphertexts),
         new_worker: &|| {
-            let mut engine = Engine::new(machine);
+            let mut engine = (engines.make)();
             Box::new(move |pairs| {
                 let keys = engine.private_keys(key_decoder, pairs.iter().map(|(key, _)| key))?;
                 let ciphertexts = keys.iter().zip(pairs).map(|(key, (_, record))| {
                     ciphertext_for(key.encapsulation_key(), decoder, record)
                 });
-                Ok(render(&engine.decapsulate(&keys, &collect_exactly(ciphertexts)?), format))
+                Ok(render(&engine.decapsulate(&keys, &collect_exactly(ciphertexts)?)?, format))
             })
         },
     };

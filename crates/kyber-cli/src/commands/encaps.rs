@@ -2,7 +2,7 @@ use kyber_simd::Kem;
 
 use super::{algorithm_of, secret_output};
 use crate::args::{BytesFormat, Encaps};
-use crate::engine::{Encapsulations, Engine, Machine};
+use crate::engine::{Encapsulations, Machine};
 use crate::files;
 use crate::input::{self, Inputs};
 use crate::output::{Outputs, Target};
@@ -60,10 +60,12 @@ fn to_one_key<P: Set>(
 ) -> Result<()> {
     let key = Decoder::<P>::new(keys.name(), machine.backend).public_key(keys.first())?;
     let key = &Kem::with_backend(machine.backend).prepare_encapsulation_key(&key);
+    let engines = machine.engines::<P>()?;
     let job = Job {
+        chunk_len: engines.chunk_len,
         next: &mut pipeline::repeat(count),
         new_worker: &|| {
-            let mut engine = Engine::new(machine);
+            let mut engine = (engines.make)();
             Box::new(move |chunk| {
                 Ok(render(&engine.encapsulate_prepared(key, chunk.len())?, formats))
             })

@@ -5,7 +5,7 @@ use kyber_simd::DecapsulationKey;
 use super::{DEFAULT_ALGORITHM, algorithm_of};
 use crate::args::Keygen;
 use crate::encode::{self, PrivateKeyWriter, no_seed};
-use crate::engine::{Engine, Machine};
+use crate::engine::Machine;
 use crate::input::{self, Inputs};
 use crate::output::{Outputs, Target};
 use crate::pipeline::{self, Job};
@@ -32,7 +32,7 @@ pub fn run(args: &Keygen) -> Result<()> {
     let passphrase = args.style.encrypt.then(|| passphrase::new(passphrase_file)).transpose()?;
     let writer = PrivateKeyWriter { style: args.style, backend: machine.backend, passphrase };
     match seed {
-        Some(seed) => with_set!(algorithm, derive(&seed, &writer, outputs)),
+        Some(seed) => with_set!(algorithm, derive(&seed, &writer, machine, outputs)),
         None => with_set!(algorithm, generate(count, &writer, machine, outputs)),
     }
 }
@@ -68,13 +68,19 @@ fn open_seed(path: &Path, args: &Keygen, machine: Machine) -> Result<Records> {
     Ok(seed)
 }
 
-fn derive<P: Set>(seed: &Records, writer: &PrivateKeyWriter, mut outputs: Outputs) -> Result<()> {
-    let key = Decoder::<P>::new(seed.name(), writer.backend).private_key(seed.first())?;
-    if key.seed().is_none() {
+fn derive<P: Set>(
+    seed: &Records,
+    writer: &PrivateKeyWriter,
+    machine: Machine,
+    mut outputs: Outputs,
+) -> Result<()> {
+    let decoder = Decoder::<P>::new(seed.name(), machine.backend);
+    let keys = (machine.engines()?.make)().private_keys(&decoder, [seed.first()].into_iter())?;
+    if keys[0].seed().is_none() {
         let remedy = "use the key as it is; `kyber pubkey` writes its public key";
         return Err(no_seed().remedy(remedy).in_file(seed.name()));
     }
-    outputs.write(&render(&[key], writer)?)?;
+    outputs.write(&render(&keys, writer)?)?;
     outputs.commit()
 }
 
@@ -84,10 +90,12 @@ fn generate<P: Set>(
     machine: Machine,
     outputs: Outputs,
 ) -> Result<()> {
+    let engines = machine.engines::<P>()?;
     let job = Job {
+        chunk_len: engines.chunk_len,
         next: &mut pipeline::repeat(count),
         new_worker: &|| {
-            let mut engine = Engine::<P>::new(machine);
+            let mut engine = (engines.make)();
             Box::new(move |chunk| render(&engine.generate(chunk.len())?, writer))
         },
         estimate: Some(count),

@@ -43,7 +43,7 @@ pub fn run(command: Command) -> Result<()> {
 
 /// What a command does with some records of its one input.
 type ChunkWork<'a, P> =
-    dyn Fn(&mut Engine<P>, &Decoder<P>, &[Record]) -> Result<Rendered> + Sync + 'a;
+    dyn Fn(&mut dyn Engine<P>, &Decoder<P>, &[Record]) -> Result<Rendered> + Sync + 'a;
 
 fn for_each_chunk<P: Set>(
     mut records: Records,
@@ -52,12 +52,14 @@ fn for_each_chunk<P: Set>(
     work: &ChunkWork<'_, P>,
 ) -> Result<()> {
     let decoder = &Decoder::new(records.name(), machine.backend);
+    let engines = machine.engines::<P>()?;
     let job = Job {
+        chunk_len: engines.chunk_len,
         estimate: records.estimated_count(),
         next: &mut || records.next(),
         new_worker: &|| {
-            let mut engine = Engine::new(machine);
-            Box::new(move |chunk| work(&mut engine, decoder, chunk))
+            let mut engine = (engines.make)();
+            Box::new(move |chunk| work(&mut *engine, decoder, chunk))
         },
     };
     pipeline::run(job, machine.threads, outputs)

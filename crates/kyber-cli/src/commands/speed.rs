@@ -1,40 +1,49 @@
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
-use kyber_simd::{Backend, Kem};
+use kyber_simd::Kem;
 
 use super::DEFAULT_ALGORITHM;
 use crate::args::Speed;
-use crate::engine::{Engine, Machine, find_backend};
+use crate::engine::Machine;
+use crate::gpu::Gpu;
 use crate::output;
 use crate::read::{Result, Set, with_set};
 
 const OPERATIONS: [&str; 5] = ["keygen", "encaps", "decaps", "prepared-encaps", "prepared-decaps"];
-/// Operations in one timed round: a multiple of every backend's lanes.
+/// Operations in one timed round on a CPU: a multiple of every backend's lanes.
 const ROUND: usize = 128;
 const TIME_PER_FIGURE: Duration = Duration::from_millis(100);
 
 /// Operations per second, in the order of [`OPERATIONS`].
 struct Row {
-    backend: Backend,
     mode: &'static str,
     rates: [f64; 5],
 }
 
 pub fn run(args: &Speed) -> Result<()> {
     let algorithm = args.algorithm.unwrap_or(DEFAULT_ALGORITHM);
-    let backends = match &args.backend {
-        Some(name) => vec![find_backend(Some(name))?],
-        None => kyber_simd::backends().collect(),
+    let named = Machine::named(args.backend.as_deref())?;
+    let machines = match args.backend {
+        Some(_) => vec![named],
+        None => {
+            let cpus = kyber_simd::backends().map(|backend| Machine { backend, ..named });
+            cpus.chain(Gpu::all().into_iter().map(|gpu| Machine { gpu: Some(gpu), ..named }))
+                .collect()
+        }
     };
     if !args.json {
         let names = OPERATIONS.map(|name| format!("  {name:>9}")).concat();
-        let title = format!("{algorithm}, operations per second on one core");
+        let mut title = format!("{algorithm}, operations per second on one core");
+        for gpu in machines.iter().filter_map(|machine| machine.gpu) {
+            title += &format!("\n{} is that core driving {}", gpu.name(), gpu.description());
+        }
         output::print(format!("{title}\n\n{:<11}{:<8}{names}\n", "backend", "mode").as_bytes())?;
     }
     let mut objects = Vec::new();
-    for backend in backends {
-        for Row { backend, mode, rates } in with_set!(algorithm, measure(backend))? {
+    for machine in machines {
+        let backend = machine.gpu.map_or_else(|| machine.backend.to_string(), Gpu::name);
+        for Row { mode, rates } in with_set!(algorithm, measure(machine))? {
             let figures = OPERATIONS.into_iter().zip(rates);
             if args.json {
                 objects.extend(figures.map(|(operation, rate)| {
@@ -58,40 +67,46 @@ pub fn run(args: &Speed) -> Result<()> {
     Ok(())
 }
 
-/// Randomness comes from the operating system, as in the other commands.
-fn measure<P: Set>(backend: Backend) -> Result<[Row; 2]> {
-    let kem = Kem::<P>::with_backend(backend);
-    let mut engine = Engine::<P>::new(Machine { backend, threads: 1 });
-    let dks = engine.generate(ROUND)?;
+/// Randomness comes from the operating system, as in the other commands. A GPU has no single mode.
+fn measure<P: Set>(machine: Machine) -> Result<Vec<Row>> {
+    let kem = Kem::<P>::with_backend(machine.backend);
+    let engines = machine.engines::<P>()?;
+    let (mut engine, round) = ((engines.make)(), engines.chunk_len.unwrap_or(ROUND));
+    let dks = engine.generate(round)?;
     let eks: Vec<_> = dks.iter().map(|dk| dk.encapsulation_key().clone()).collect();
     let ciphertexts: Vec<_> = engine.encapsulate(&eks)?.into_iter().map(|(c, _)| c).collect();
     let (ek, dk) = (kem.prepare_encapsulation_key(&eks[0]), kem.prepare_decapsulation_key(&dks[0]));
 
-    let single = [
-        rate_of_single(|_| Ok(kem.generate()?))?,
-        rate_of_single(|i| Ok(kem.encapsulate(&eks[i])?))?,
-        rate_of_single(|i| Ok(kem.decapsulate(&dks[i], &ciphertexts[i])))?,
-        rate_of_single(|_| Ok(ek.encapsulate()?))?,
-        rate_of_single(|i| Ok(dk.decapsulate(&ciphertexts[i])))?,
+    let mut rows = Vec::new();
+    if machine.gpu.is_none() {
+        let rates = [
+            rate_of_single(|_| Ok(kem.generate()?))?,
+            rate_of_single(|i| Ok(kem.encapsulate(&eks[i])?))?,
+            rate_of_single(|i| Ok(kem.decapsulate(&dks[i], &ciphertexts[i])))?,
+            rate_of_single(|_| Ok(ek.encapsulate()?))?,
+            rate_of_single(|i| Ok(dk.decapsulate(&ciphertexts[i])))?,
+        ];
+        rows.push(Row { mode: "single", rates });
+    }
+    let rates = [
+        rate_of_rounds(round, || engine.generate(round))?,
+        rate_of_rounds(round, || engine.encapsulate(&eks))?,
+        rate_of_rounds(round, || engine.decapsulate(&dks, &ciphertexts))?,
+        rate_of_rounds(round, || engine.encapsulate_prepared(&ek, round))?,
+        rate_of_rounds(round, || engine.decapsulate_prepared(&dk, &ciphertexts))?,
     ];
-    let batched = [
-        rate_of_rounds(|| engine.generate(ROUND))?,
-        rate_of_rounds(|| engine.encapsulate(&eks))?,
-        rate_of_rounds(|| Ok(engine.decapsulate(&dks, &ciphertexts)))?,
-        rate_of_rounds(|| engine.encapsulate_prepared(&ek, ROUND))?,
-        rate_of_rounds(|| Ok(engine.decapsulate_prepared(&dk, &ciphertexts)))?,
-    ];
-    Ok([("single", single), ("batched", batched)].map(|(mode, rates)| Row { backend, mode, rates }))
+    rows.push(Row { mode: "batched", rates });
+    Ok(rows)
 }
 
 fn rate_of_single<T>(mut operation: impl FnMut(usize) -> Result<T>) -> Result<f64> {
-    rate_of_rounds(|| {
+    rate_of_rounds(ROUND, || {
         (0..ROUND).try_for_each(|i| operation(i).map(|result| drop(black_box(result))))
     })
 }
 
 /// The rate in the median round, which other programs disturb less than the mean.
-fn rate_of_rounds<T>(mut round: impl FnMut() -> Result<T>) -> Result<f64> {
+fn rate_of_rounds<T>(len: usize, mut round: impl FnMut() -> Result<T>) -> Result<f64> {
     let (start, mut times) = (Instant::now(), Vec::new());
     while times.len() < 3 || start.elapsed() < TIME_PER_FIGURE {
         let round_start = Instant::now();
@@ -99,5 +114,5 @@ fn rate_of_rounds<T>(mut round: impl FnMut() -> Result<T>) -> Result<f64> {
         times.push(round_start.elapsed());
     }
     times.sort_unstable();
-    Ok(ROUND as f64 / times[times.len() / 2].as_secs_f64())
+    Ok(len as f64 / times[times.len() / 2].as_secs_f64())
 }

@@ -198,8 +198,11 @@ fn every_backend_is_listed_and_agrees() {
     let names: Vec<&str> = kyber_simd::backends().map(|backend| backend.name()).collect();
     let listed: Vec<_> =
         names.iter().map(|&name| json!({"name": name, "default": name == names[0]})).collect();
-    assert_eq!(s.json("backends"), [json!({"backends": listed})]);
-    assert_eq!(s.text("backends").lines().count(), names.len());
+    let mut found = s.json("backends");
+    let backends = found[0]["backends"].as_array_mut().unwrap();
+    assert_eq!(s.text("backends").lines().count(), backends.len());
+    backends.retain(|backend| !cfg!(feature = "gpu") || backend.get("device").is_none());
+    assert_eq!(found, [json!({"backends": listed})]);
     for name in &names {
         assert_eq!(s.text(&format!("decaps a.key a.ct --backend {name}")), secret);
     }

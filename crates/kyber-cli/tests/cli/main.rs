@@ -4,6 +4,7 @@
 mod commands;
 mod encryption;
 mod fixtures;
+mod gpu;
 mod many;
 mod mistakes;
 mod openssl;

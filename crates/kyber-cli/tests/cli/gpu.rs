@@ -1,0 +1,87 @@
+//! `--backend gpu`.
+
+use crate::sandbox::Sandbox;
+
+#[test]
+fn a_device_is_named_by_a_number() {
+    Sandbox::new().misused("keygen a --backend gpu:first", &["no backend", "gpu:0"]);
+}
+
+#[test]
+#[cfg(not(feature = "gpu"))]
+fn a_build_without_the_feature_says_so() {
+    for arguments in ["keygen a --backend gpu", "speed --backend gpu:0"] {
+        Sandbox::new().fails(arguments, &["without GPU support", "--features gpu"]);
+    }
+}
+
+#[cfg(feature = "gpu")]
+mod with_the_feature {
+    use crate::sandbox::{Sandbox, assert_message, stderr};
+
+    /// The loader looks for drivers in an empty folder.
+    #[test]
+    #[cfg(target_os = "linux")]
+    fn no_driver_is_an_error_and_not_the_cpu() {
+        let s = Sandbox::new();
+        let run = |arguments| {
+            let mut command = s.command(arguments);
+            command.env("OCL_ICD_VENDORS", s.path("")).env_remove("OCL_ICD_FILENAMES");
+            command.output().unwrap()
+        };
+        assert_message(&run("keygen a --backend gpu"), 1, &["no OpenCL driver", "--backend"]);
+        assert!(s.files().is_empty());
+        let listed = run("backends");
+        assert_message(&listed, 0, &["no OpenCL driver"]);
+        assert!(String::from_utf8(listed.stdout).unwrap().ends_with("portable\n"));
+    }
+
+    #[test]
+    #[ignore = "needs an OpenCL device"]
+    fn the_device_is_listed_and_measured_but_never_the_default() {
+        let s = Sandbox::new();
+        let listed = &s.json("backends")[0]["backends"][kyber_simd::backends().count()];
+        assert_eq!((&listed["name"], &listed["default"]), (&"gpu:0".into(), &false.into()));
+        assert!(
+            s.text("backends").contains(&format!("gpu:0 {}", listed["device"].as_str().unwrap()))
+        );
+        s.fails("keygen a --backend gpu:999", &["no device gpu:999", "kyber backends"]);
+
+        let warning = stderr(&s.run("keygen a --backend gpu"));
+        assert_eq!(warning.contains("no GPU was found"), listed["is_gpu"] == false, "{warning}");
+        assert_eq!(stderr(&s.run("keygen b --backend gpu:0")), "");
+
+        let report = &s.json("speed --backend gpu")[0];
+        let results = report["results"].as_array().unwrap();
+        assert_eq!(results.len(), 5);
+        for result in results {
+            assert_eq!((&result["backend"], &result["mode"]), (&"gpu:0".into(), &"batched".into()));
+            assert!(result["per_second"].as_u64().unwrap() > 0);
+        }
+    }
+
+    /// On a small device, these are several chunks.
+    #[test]
+    #[ignore = "needs an OpenCL device"]
+    fn files_agree_with_the_cpu() {
+        let s = Sandbox::new();
+        s.ok("keygen many -n 2100 --backend gpu --threads 2");
+        assert_eq!(s.ok("pubkey many.key"), s.read("many.pub"));
+        assert_eq!(s.ok("pubkey many.key --backend gpu"), s.read("many.pub"));
+        let sent = s.text("encaps many.pub -o many.ct --backend gpu --threads 2");
+        assert_eq!(sent.lines().count(), 2100);
+        assert_eq!(s.text("decaps many.key many.ct"), sent);
+        assert_eq!(s.text("decaps many.key many.ct --backend gpu"), sent);
+
+        s.ok("keygen one");
+        s.ok("keygen again --seed one.key --backend gpu");
+        assert_eq!(s.read("again.pub"), s.read("one.pub"));
+        let sent = s.text("encaps one.pub -n 1100 -o one.ct --backend gpu");
+        assert_eq!(s.text("decaps one.key one.ct"), sent);
+        assert_eq!(s.text("decaps one.key one.ct --backend gpu"), sent);
+        assert_eq!(
+            s.text("decaps one.key many.ct --backend gpu"),
+            s.text("decaps one.key many.ct")
+        );
+    }
+}

@@ -1,0 +1,123 @@
+//! A `GpuBatch` as the one subject of the shared tests.
+//!
+//! `KYBER_TEST_BUILD="SCHEDULE REDUCTION"`, such as `plain montgomery`, replaces the default build.
+
+use std::any::Any;
+use std::marker::PhantomData;
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+use std::{env, fmt};
+
+use kyber_gpu::{
+    Algorithm, Ciphertext, Device, EncapsulationKey, Error, GpuBatch, NttSchedule, Options,
+    ParameterSet, Reduction, Seed, WithRngError, kem,
+};
+pub use support::subject::{KeyPair, Sent, Subject, reference};
+use support::{Exhausted, Tape, with_parameter_set};
+
+/// Not a multiple of a tile or a work-group, and short enough for most tests to go round all the streams.
+pub const CHUNK_LEN: usize = 150;
+
+pub fn device() -> Device {
+    kyber_gpu::devices().expect("an OpenCL device").remove(0)
+}
+
+pub fn options() -> Options {
+    let mut options = Options::default();
+    options.chunk_len = Some(CHUNK_LEN);
+    if let Ok(name) = env::var("KYBER_TEST_BUILD") {
+        let mut builds =
+            NttSchedule::ALL.iter().flat_map(|&s| Reduction::ALL.iter().map(move |&r| (s, r)));
+        (options.schedule, options.reduction) =
+            builds.find(|(s, r)| format!("{s} {r}") == name).expect("a schedule and a reduction");
+    }
+    options
+}
+
+/// The one batch of `P`, since building takes seconds.
+pub fn batch<P: ParameterSet>() -> MutexGuard<'static, GpuBatch<P>> {
+    static BATCHES: [OnceLock<Box<dyn Any + Send + Sync>>; 6] = [const { OnceLock::new() }; 6];
+    let batch = BATCHES[P::ALGORITHM as usize].get_or_init(|| {
+        Box::new(Mutex::new(GpuBatch::<P>::with_options(&device(), options()).unwrap()))
+    });
+    let batch: &Mutex<GpuBatch<P>> = batch.downcast_ref().unwrap();
+    batch.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+pub fn subjects(algorithm: Algorithm) -> Vec<Box<dyn Subject>> {
+    fn on_device<P: ParameterSet>() -> Box<dyn Subject> {
+        Box::new(OnDevice(PhantomData::<P>))
+    }
+    vec![with_parameter_set!(algorithm, on_device())]
+}
+
+struct OnDevice<P>(PhantomData<P>);
+
+impl<P: ParameterSet> Subject for OnDevice<P> {
+    fn keys_from_seeds(&mut self, seeds: &[[u8; 64]]) -> Vec<KeyPair> {
+        let seeds = seeds.iter().map(|seed| Seed::from_bytes(seed).unwrap());
+        convert(batch::<P>().keys_from_seeds(seeds).unwrap())
+    }
+
+    fn generate(&mut self, count: usize, rng: &mut Tape<'_>) -> Result<Vec<KeyPair>, Exhausted> {
+        batch::<P>().generate_with_rng(count, rng).map(convert).map_err(of_the_tape)
+    }
+
+    /// With a generator, the host refuses bad keys. So the keys also go to the method that leaves it to the device.
+    fn encapsulate(
+        &mut self,
+        eks: &[&[u8]],
+        rng: &mut Tape<'_>,
+    ) -> Result<Vec<Result<Sent, Error>>, Exhausted> {
+        let results = batch::<P>().encapsulate_encoded_with_rng(eks, rng).map_err(of_the_tape)?;
+        if results.iter().any(Result::is_err) {
+            let on_device = batch::<P>().encapsulate_encoded(eks).unwrap();
+            let [found, expected] = [&on_device, &results]
+                .map(|results| results.iter().map(|r| r.as_ref().err()).collect::<Vec<_>>());
+            assert_eq!(found, expected, "{self}: the device's verdicts");
+        }
+        Ok(results.into_iter().map(|result| result.map(Sent::from)).collect())
+    }
+
+    fn encapsulate_prepared(
+        &mut self,
+        ek: &[u8],
+        count: usize,
+        rng: &mut Tape<'_>,
+    ) -> Result<Vec<Sent>, Exhausted> {
+        let key = kem().prepare_encapsulation_key(&EncapsulationKey::from_bytes(ek).unwrap());
+        let sent = batch::<P>().encapsulate_prepared_with_rng(&key, count, rng);
+        sent.map(convert).map_err(of_the_tape)
+    }
+
+    fn decapsulate(&mut self, pairs: &[(&[u8], &[u8])]) -> Vec<[u8; 32]> {
+        let parse = |&(dk, c): &(&[u8], &[u8])| {
+            (kem().key_from_expanded_bytes(dk).unwrap(), Ciphertext::from_bytes(c).unwrap())
+        };
+        let secrets = batch::<P>().decapsulate(pairs.iter().map(parse)).unwrap();
+        secrets.iter().map(|secret| *secret.as_bytes()).collect()
+    }
+
+    fn decapsulate_prepared(&mut self, dk: &[u8], ciphertexts: &[&[u8]]) -> Vec<[u8; 32]> {
+        let key = kem().prepare_decapsulation_key(&kem().key_from_expanded_bytes(dk).unwrap());
+        let results = batch::<P>().decapsulate_prepared_encoded(&key, ciphertexts).unwrap();
+        results.into_iter().map(|secret| *secret.unwrap().as_bytes()).collect()
+    }
+}
+
+fn convert<T: Into<U>, U>(results: Vec<T>) -> Vec<U> {
+    results.into_iter().map(T::into).collect()
+}
+
+fn of_the_tape(error: WithRngError<Exhausted>) -> Exhausted {
+    match error {
+        WithRngError::Rng(error) => error,
+        WithRngError::Gpu(error) => panic!("{error}"),
+    }
+}
+
+impl<P: ParameterSet> fmt::Display for OnDevice<P> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Options { schedule, reduction, .. } = options();
+        write!(f, "{} on OpenCL, {schedule} {reduction}", P::ALGORITHM)
+    }
+}
