@@ -4,7 +4,10 @@
 //! `-C target-feature=+simd128` selects this backend.
 
 mod keccak;
+mod kernels;
 mod lanes;
+mod noise;
+mod ntt;
 #[cfg(feature = "unstable-backend")]
 mod wide;
 
@@ -12,8 +15,8 @@ use kyber_core::Backend;
 use kyber_core::backend::{from_kernels, wipe_stack};
 
 use crate::keccak::State;
+use crate::single::Cpu;
 use crate::single::sample::{self, CANDIDATES};
-use crate::single::{Cpu, Vectorized};
 
 /// The instructions of `simd128`, which the target guarantees.
 #[derive(Clone, Copy)]
@@ -23,7 +26,7 @@ impl Simd128 {
     /// The backend `simd128`.
     #[inline]
     pub fn backend(self) -> Backend {
-        from_kernels(&Vectorized::<_, 2>(Self))
+        from_kernels(&kernels::Looped)
     }
 }
 

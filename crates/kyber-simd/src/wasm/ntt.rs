@@ -1,0 +1,136 @@
+//! The NTT of one polynomial, in three loops: two layers, two more, and the three within pairs of vectors.
+//!
+//! `single/ntt.rs` unrolls all of it, which here is 6 KiB more to download and slower in V8.
+
+use core::array;
+
+use kyber_core::backend::field::{Factor, INVERSE_128, Q, ZETAS};
+use kyber_core::backend::{Noise, NttPoly, Poly, is_within};
+
+use super::lanes::I16x8;
+use super::{Simd128, noise};
+use crate::butterflies::{first_layers_of_small, forward_layer, inverse_layer};
+use crate::lanes::{FactorTable, Factors, Lanes, Vector};
+
+/// Input: |c| < q. Output: |c| < 6q.
+#[inline(never)]
+pub fn ntt(f: &Poly, f_hat: &mut NttPoly) {
+    debug_assert!(is_within(&f.0, Q));
+    for i in 0..8 {
+        let mut v = load(&f.0, i, 8);
+        forward_two(&mut v, 1);
+        store(v, &mut f_hat.0, i, 8);
+    }
+    last_five_layers(f_hat);
+}
+
+/// The NTT of the polynomial of `noise`. Output: |c| < 6q.
+#[inline(never)]
+pub fn noise_ntt(noise: &Noise, f_hat: &mut NttPoly) {
+    noise::sample(noise, &mut f_hat.0);
+    for i in 0..8 {
+        store(first_layers_of_small(Simd128, load(&f_hat.0, i, 8)), &mut f_hat.0, i, 8);
+    }
+    last_five_layers(f_hat);
+}
+
+/// Input: |c| < 2.2q.
+#[inline(never)]
+fn last_five_layers(NttPoly(f): &mut NttPoly) {
+    for (group, f) in f.as_chunks_mut::<64>().0.iter_mut().enumerate() {
+        for i in 0..2 {
+            let mut v = load(f, i, 2);
+            forward_two(&mut v, 4 + group);
+            store(v, f, i, 2);
+        }
+    }
+    for (pair, f) in f.as_chunks_mut::<16>().0.iter_mut().enumerate() {
+        let mut v: [_; 2] = load(f, 0, 1);
+        for zetas in &FORWARD_ZETAS {
+            forward_layer(Simd128, &mut v, 1, |_| zetas.load(Simd128, pair));
+            v = v[0].zip_pairs(v[1]).into();
+        }
+        store(v, f, 0, 1); // |c| < 5.6q
+    }
+    debug_assert!(is_within(f, 6 * Q));
+}
+
+/// Input: |c| < q. Output: |c| < q.
+///
+/// Only sums grow, and 16 bits hold 9.8q, so the first two loops each reduce their largest.
+#[inline(never)]
+pub fn inverse_ntt(f_hat: &NttPoly, Poly(f): &mut Poly) {
+    debug_assert!(is_within(&f_hat.0, Q));
+    for pair in 0..16 {
+        let mut v: [_; 2] = load(&f_hat.0, 2 * pair, 1);
+        for zetas in &INVERSE_ZETAS {
+            v = v[0].unzip_pairs(v[1]).into();
+            inverse_layer(Simd128, &mut v, 1, |_| zetas.load(Simd128, pair));
+        }
+        store([Simd128.reduce(v[0]), v[1]], f, 2 * pair, 1); // |c| < q
+    }
+    for (group, f) in f.as_chunks_mut::<64>().0.iter_mut().enumerate() {
+        for i in 0..2 {
+            let mut v: [_; 4] = load(f, i, 2);
+            inverse_layer(Simd128, &mut v, 1, |half| zeta(15 - 2 * group - half));
+            inverse_layer(Simd128, &mut v, 2, |_| zeta(7 - group));
+            v[0] = Simd128.reduce(v[0]);
+            store(v, f, i, 2); // |c| < 2q
+        }
+    }
+    // The last layer also divides by 128.
+    let scale = Simd128.splat_factor(INVERSE_128);
+    let scaled_zeta = Simd128.splat_factor(const { ZETAS[1].times(INVERSE_128) });
+    for i in 0..8 {
+        let mut v: [_; 4] = load(f, i, 8);
+        inverse_layer(Simd128, &mut v, 1, |half| zeta(3 - half));
+        inverse_layer(Simd128, &mut v, 2, |_| scaled_zeta); // |c| < 8q
+        (v[0], v[1]) = (Simd128.multiply(v[0], scale), Simd128.multiply(v[1], scale));
+        store(v, f, i, 8);
+    }
+}
+
+/// Two layers of Algorithm 9, the first of which takes ζ number `k`.
+#[inline(always)]
+fn forward_two(v: &mut [I16x8; 4], k: usize) {
+    forward_layer(Simd128, v, 2, |_| zeta(k));
+    forward_layer(Simd128, v, 1, |half| zeta(2 * k + half));
+}
+
+#[inline(always)]
+fn zeta(k: usize) -> Factors<I16x8> {
+    Simd128.splat_factor(ZETAS[k])
+}
+
+static FORWARD_ZETAS: [FactorTable<128>; 3] =
+    [lane_zetas(8, false), lane_zetas(4, false), lane_zetas(2, false)];
+
+static INVERSE_ZETAS: [FactorTable<128>; 3] =
+    [lane_zetas(2, true), lane_zetas(4, true), lane_zetas(8, true)];
+
+/// The ζ of each butterfly of the layer `len` ≤ 8. Zipping makes the groups in a vector alternate.
+#[inline]
+const fn lane_zetas(len: usize, is_inverse: bool) -> FactorTable<128> {
+    let (groups, per_vector) = (128 / len, 8 / len);
+    let mut zetas = [Factor::ONE; 128];
+    let mut lane = 0;
+    while lane < 128 {
+        let group = lane / 8 * per_vector + lane / 2 % per_vector;
+        zetas[lane] = ZETAS[if is_inverse { 2 * groups - 1 - group } else { groups + group }];
+        lane += 1;
+    }
+    FactorTable::new(zetas)
+}
+
+/// Vectors `first`, `first + stride`, … of `f`.
+#[inline(always)]
+fn load<const COUNT: usize>(f: &[i16], first: usize, stride: usize) -> [I16x8; COUNT] {
+    array::from_fn(|j| Simd128.load(&f[8 * (first + j * stride)..]))
+}
+
+#[inline(always)]
+fn store<const COUNT: usize>(v: [I16x8; COUNT], f: &mut [i16], first: usize, stride: usize) {
+    for (j, vector) in v.into_iter().enumerate() {
+        vector.store(&mut f[8 * (first + j * stride)..]);
+    }
+}
