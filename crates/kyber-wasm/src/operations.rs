@@ -1,0 +1,160 @@
+//! Each operation, from the columns of a table to `kyber-batch` and back.
+
+use alloc::{boxed::Box, rc::Rc, vec::Vec};
+use core::{cell::RefCell, convert::Infallible};
+
+use kyber_batch::backend::parts::KeyParts;
+use kyber_batch::rand_core::{TryCryptoRng, TryRng, utils};
+use kyber_batch::{
+    Batch, Ciphertext, DecapsulationKey, EncapsulationKey, ExpandedKey, ParameterSet, Seed,
+    SharedSecret, kem,
+};
+
+use crate::table::Rows;
+use crate::{PreparedKey, Refusal};
+
+const RANDOMNESS_LEN: usize = 32;
+const SECRET_LEN: usize = 32;
+
+/// The methods of [`Kem`](crate::Kem), whatever the algorithm.
+pub trait Operations {
+    fn generate(&self, rows: Rows<'_>) -> Result<(), Refusal>;
+    fn encapsulate(&self, rows: Rows<'_>) -> Result<(), Refusal>;
+    fn decapsulate(&self, rows: Rows<'_>) -> Result<(), Refusal>;
+    fn public_key(&self, row: Rows<'_>) -> Result<(), Refusal>;
+    fn prepare_public_key(&self, row: Rows<'_>) -> Result<PreparedKey, Refusal>;
+    fn prepare_secret_key(&self, row: Rows<'_>) -> Result<PreparedKey, Refusal>;
+}
+
+/// One batch serves an algorithm and all of its prepared keys.
+pub type Shared<P> = Rc<RefCell<Batch<P>>>;
+
+impl<P: ParameterSet> Operations for Shared<P> {
+    fn generate(&self, mut rows: Rows<'_>) -> Result<(), Refusal> {
+        let (seeds, cells) = (rows.column(Seed::<P>::LEN), rows.column(ExpandedKey::<P>::LEN));
+        // A key that is alone skips the batch, which would copy and wipe it several times.
+        if let Ok(seed) = &Seed::<P>::from_bytes(seeds) {
+            write_expanded(cells, KeyParts::of(&kem().key_from_seed(seed)));
+            return Ok(());
+        }
+        let Ok(keys) = self.borrow_mut().generate_with_rng(rows.range.len(), &mut Drawn(seeds));
+        for (cell, key) in cells.chunks_exact_mut(ExpandedKey::<P>::LEN).zip(&keys) {
+            write_expanded(cell, KeyParts::of(key));
+        }
+        Ok(())
+    }
+
+    fn encapsulate(&self, mut rows: Rows<'_>) -> Result<(), Refusal> {
+        let mut randomness = Drawn(rows.column(RANDOMNESS_LEN));
+        let keys = rows.column(EncapsulationKey::<P>::LEN).chunks_exact(EncapsulationKey::<P>::LEN);
+        let Ok(results) = self.borrow_mut().encapsulate_encoded_with_rng(keys, &mut randomness);
+        for (row, result) in rows.range.clone().zip(&results) {
+            result.as_ref().map_err(|&error| Refusal::new(row, error))?;
+        }
+        write_sent(rows, results.iter().flatten());
+        Ok(())
+    }
+
+    fn decapsulate(&self, mut rows: Rows<'_>) -> Result<(), Refusal> {
+        let keys = secret_keys::<P>(&mut rows)?;
+        let secrets = self.borrow_mut().decapsulate(keys.iter().zip(ciphertexts(&mut rows)));
+        write_secrets(rows, &secrets);
+        Ok(())
+    }
+
+    fn public_key(&self, mut row: Rows<'_>) -> Result<(), Refusal> {
+        let keys = secret_keys::<P>(&mut row)?;
+        let ek = keys[0].encapsulation_key().as_bytes();
+        row.column(ek.len()).copy_from_slice(ek);
+        Ok(())
+    }
+
+    fn prepare_public_key(&self, mut row: Rows<'_>) -> Result<PreparedKey, Refusal> {
+        let ek = EncapsulationKey::from_bytes(row.column(EncapsulationKey::<P>::LEN));
+        let ek = ek.as_ref().map_err(|&error| Refusal::new(0, error))?;
+        let (batch, key) = (self.clone(), kem::<P>().prepare_encapsulation_key(ek));
+        Ok(PreparedKey(Box::new(move |mut rows| {
+            let (count, mut randomness) = (rows.range.len(), Drawn(rows.column(RANDOMNESS_LEN)));
+            let Ok(sent) =
+                batch.borrow_mut().encapsulate_prepared_with_rng(&key, count, &mut randomness);
+            write_sent(rows, sent.iter());
+        })))
+    }
+
+    fn prepare_secret_key(&self, mut row: Rows<'_>) -> Result<PreparedKey, Refusal> {
+        let keys = secret_keys::<P>(&mut row)?;
+        let (batch, key) = (self.clone(), kem::<P>().prepare_decapsulation_key(&keys[0]));
+        Ok(PreparedKey(Box::new(move |mut rows| {
+            let secrets = batch.borrow_mut().decapsulate_prepared(&key, ciphertexts(&mut rows));
+            write_secrets(rows, &secrets);
+        })))
+    }
+}
+
+/// Reads a column of tagged secret keys: a byte, then an expanded key if that is 0, or else a seed.
+#[inline(never)]
+fn secret_keys<P: ParameterSet>(rows: &mut Rows<'_>) -> Result<Vec<DecapsulationKey<P>>, Refusal> {
+    let width = 1 + ExpandedKey::<P>::LEN;
+    // Never grown, since that would free a copy of the keys unwiped.
+    let mut keys = Vec::with_capacity(rows.range.len());
+    for (row, cell) in rows.range.clone().zip(rows.column(width).chunks_exact(width)) {
+        let key = match cell[0] {
+            0 => kem().key_from_expanded_bytes(&cell[1..]),
+            _ => Seed::from_bytes(&cell[1..][..Seed::<P>::LEN]).map(|s| kem().key_from_seed(&s)),
+        };
+        keys.push(key.map_err(|error| Refusal::new(row, error))?);
+    }
+    Ok(keys)
+}
+
+fn ciphertexts<P: ParameterSet>(rows: &mut Rows<'_>) -> impl Iterator<Item = Ciphertext<P>> {
+    let cells = rows.column(Ciphertext::<P>::LEN).chunks_exact(Ciphertext::<P>::LEN);
+    cells.map(|cell| Ciphertext::from_bytes(cell).expect("a cell has the length of a ciphertext"))
+}
+
+/// `to_expanded_bytes`, in place and for every algorithm.
+fn write_expanded(mut cell: &mut [u8], KeyParts { s_hat, ek, ek_hash, z, .. }: KeyParts<'_>) {
+    for part in [s_hat, ek, ek_hash, z] {
+        cell.split_off_mut(..part.len()).expect("a cell holds a key").copy_from_slice(part);
+    }
+}
+
+fn write_sent<'a, P: ParameterSet>(
+    mut rows: Rows<'_>,
+    sent: impl Iterator<Item = &'a (Ciphertext<P>, SharedSecret)>,
+) {
+    let ciphertexts = rows.column(Ciphertext::<P>::LEN).chunks_exact_mut(Ciphertext::<P>::LEN);
+    let secrets = rows.column(SECRET_LEN).as_chunks_mut().0;
+    for ((c_cell, secret_cell), (c, secret)) in ciphertexts.zip(secrets).zip(sent) {
+        c_cell.copy_from_slice(c.as_bytes());
+        *secret_cell = *secret.as_bytes();
+    }
+}
+
+fn write_secrets(mut rows: Rows<'_>, secrets: &[SharedSecret]) {
+    for (cell, secret) in rows.column(SECRET_LEN).as_chunks_mut().0.iter_mut().zip(secrets) {
+        *cell = *secret.as_bytes();
+    }
+}
+
+/// Hands out the bytes that JavaScript has drawn from `crypto.getRandomValues`.
+struct Drawn<'a>(&'a [u8]);
+
+impl TryRng for Drawn<'_> {
+    type Error = Infallible;
+
+    fn try_fill_bytes(&mut self, bytes: &mut [u8]) -> Result<(), Infallible> {
+        bytes.copy_from_slice(self.0.split_off(..bytes.len()).expect("each row has its bytes"));
+        Ok(())
+    }
+
+    fn try_next_u32(&mut self) -> Result<u32, Infallible> {
+        utils::next_word_via_fill(self)
+    }
+
+    fn try_next_u64(&mut self) -> Result<u64, Infallible> {
+        utils::next_word_via_fill(self)
+    }
+}
+
+impl TryCryptoRng for Drawn<'_> {}
