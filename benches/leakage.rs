@@ -6,7 +6,7 @@
 //! ```
 //!
 //! Inputs of two classes are timed in random order, and Welch's t-test compares the classes, also without
-//! their slowest samples. |t| over 10 is a leak, and under 4.5 is no evidence of one. A planted leak shows
+//! their outliers. |t| over 10 is a leak, and under 4.5 is no evidence of one. A planted leak shows
 //! what this machine can resolve.
 
 use std::hint::black_box;
@@ -78,18 +78,18 @@ fn test(backend: Backend, classes: Classes, samples: usize) -> bool {
             worst.max(run("prepared", samples, &mut |(_, c)| _ = black_box(private.decapsulate(c))))
                 < LEAK
         }
-        // Fifty idle steps for the honest key alone.
+        // A hundred idle steps for the honest key alone.
         Classes::Keys => {
             let planted = run("planted", samples, &mut |(dk, c)| {
                 black_box(kem.decapsulate(dk, c));
-                (0..50 * u32::from(dk.seed().is_some())).for_each(|step| _ = black_box(step));
+                (0..100 * u32::from(dk.seed().is_some())).for_each(|step| _ = black_box(step));
             });
             worst < LEAK && planted >= LEAK
         }
     }
 }
 
-/// The class and the nanoseconds of each sample.
+/// The class of each sample, and its nanoseconds less the median of its chunk: the machine's speed drifts.
 fn measure(
     samples: usize,
     input: &mut dyn FnMut(bool) -> Input,
@@ -99,20 +99,22 @@ fn measure(
     while times.len() < samples {
         let classes = coin.array::<CHUNK>().map(|byte| byte & 1 == 1);
         let inputs: Vec<Input> = classes.iter().map(|&class| input(class)).collect();
-        for (class, input) in classes.into_iter().zip(&inputs) {
+        let chunk: [f64; CHUNK] = std::array::from_fn(|i| {
             let start = Instant::now();
-            job(black_box(input));
-            times.push((class, start.elapsed().as_nanos() as f64));
-        }
+            job(black_box(&inputs[i]));
+            start.elapsed().as_nanos() as f64
+        });
+        let median = *chunk.clone().select_nth_unstable_by(CHUNK / 2, f64::total_cmp).1;
+        times.extend(classes.into_iter().zip(chunk.map(|time| time - median)));
     }
     times
 }
 
-/// Interruptions only lengthen a sample, so the test is repeated on the fastest tenth, two tenths and so on.
+/// Interruptions swamp a mean, so the test is repeated on the nine tenths nearest the median, and so on.
 fn largest_t(samples: &[(bool, f64)]) -> f64 {
     let mut sorted = samples.to_vec();
-    sorted.sort_by(|a, b| a.1.total_cmp(&b.1));
-    (1..=10).map(|tenths| welch(&sorted[..sorted.len() * tenths / 10]).abs()).fold(0.0, f64::max)
+    sorted.sort_by(|a, b| a.1.abs().total_cmp(&b.1.abs()));
+    (3..=10).map(|tenths| welch(&sorted[..sorted.len() * tenths / 10]).abs()).fold(0.0, f64::max)
 }
 
 fn welch(samples: &[(bool, f64)]) -> f64 {

@@ -20,6 +20,9 @@ const JOBS: [&str; 5] = ["keygen", "encaps", "decaps", "encaps, one key", "decap
 /// Larger batches cycle through this many inputs.
 const DISTINCT: usize = 256;
 
+/// A shared machine is slow for seconds at a time, so each point is the best of this many sweeps.
+const PASSES: usize = 7;
+
 /// A count, and for each job the microseconds per operation of the batch and of the loop.
 type Point = (usize, [[f64; 2]; 5]);
 
@@ -30,11 +33,22 @@ fn main() -> Result<(), Box<dyn Error>> {
         match kyber_batch::backends().find(|backend| backend.name() == word) {
             Some(named) => backend = named,
             None if word.ends_with(".svg") => plot_path = Some(word),
-            None => algorithm = word.parse()?,
+            None => {
+                algorithm = word.parse().map_err(|_| {
+                    let backends: Vec<_> =
+                        kyber_batch::backends().map(|backend| backend.name()).collect();
+                    format!(
+                        "'{word}' is no algorithm, SVG file or backend; this CPU has {}",
+                        backends.join(", ")
+                    )
+                })?;
+            }
         }
     }
     let points = with_parameter_set!(algorithm, measure(backend, plot_path.is_some()));
-    plot_path.map_or(Ok(()), |path| plot(&path, &format!("{algorithm} on {backend}"), &points))
+    let title = format!("{algorithm} on {backend}");
+    print(&title, &points);
+    plot_path.map_or(Ok(()), |path| plot(&path, &title, &points))
 }
 
 fn measure<P: ParameterSet>(backend: Backend, goes_on: bool) -> Vec<Point> {
@@ -44,16 +58,10 @@ fn measure<P: ParameterSet>(backend: Backend, goes_on: bool) -> Vec<Point> {
     let private = kem.prepare_decapsulation_key(&keys[0]);
     let public = kem.prepare_encapsulation_key(private.encapsulation_key());
 
-    println!(
-        "{} on {}: µs per operation in a batch, and that over the loop's",
-        P::ALGORITHM,
-        kem.backend()
-    );
-    println!("{:>6}{}", "count", JOBS.map(|job| format!("{job:>17}")).concat());
     let large = (7..=16).map(|power| 1 << power).filter(|_| goes_on);
     let counts = (1..=2 * batch.lanes()).chain(large);
     let mut point = |count: usize| {
-        let rounds = (4000 / count).clamp(3, 200);
+        let rounds = (1000 / count).clamp(1, 100);
         let times = std::array::from_fn(|job| {
             let times = interleave(2, rounds, |contender, round| {
                 let indices = || (0..count).map(|i| (round * count + i) % DISTINCT);
@@ -76,11 +84,26 @@ fn measure<P: ParameterSet>(backend: Backend, goes_on: bool) -> Vec<Point> {
             });
             [times[0], times[1]]
         });
-        let cells = times.map(|[batch, looped]| format!("{batch:>11.2}{:>6.2}", batch / looped));
-        println!("{count:>6}{}", cells.concat());
         (count, times)
     };
-    counts.map(&mut point).collect()
+    let mut points: Vec<Point> = counts.clone().map(&mut point).collect();
+    for _ in 1..PASSES {
+        for ((_, best), (_, times)) in points.iter_mut().zip(counts.clone().map(&mut point)) {
+            for (best, time) in best.as_flattened_mut().iter_mut().zip(times.as_flattened()) {
+                *best = best.min(*time);
+            }
+        }
+    }
+    points
+}
+
+fn print(title: &str, points: &[Point]) {
+    println!("{title}: µs per operation in a batch, and that over the loop's");
+    println!("{:>6}{}", "count", JOBS.map(|job| format!("{job:>17}")).concat());
+    for (count, times) in points {
+        let cells = times.map(|[batch, looped]| format!("{batch:>11.2}{:>6.2}", batch / looped));
+        println!("{count:>6}{}", cells.concat());
+    }
 }
 
 fn keep<T>(results: T) {
