@@ -179,3 +179,44 @@ fn results_that_outgrow_their_vector_are_wiped() {
         );
     }
 }
+
+#[test]
+fn a_refusal_carries_no_secret_of_its_neighbours() {
+    for backend in scope::backends() {
+        let (kem, mut batch) =
+            (Kem::<MlKem768>::with_backend(backend), Batch::<MlKem768>::with_backend(backend));
+        let (dk, m) = (typed_key(kem, "key"), Stream::new("m").array());
+        let (_, secret) = kem.encapsulate_deterministic(dk.encapsulation_key(), &m);
+        for count in [2, batch.lanes() + 1] {
+            let keys = [dk.encapsulation_key().as_bytes(), &[]].repeat(count);
+            let messages = m.repeat(count);
+            let ((), activity) = watch(|| {
+                let sent =
+                    batch.encapsulate_encoded_with_rng(&keys, &mut Tape::new(&messages)).unwrap();
+                assert!(
+                    sent[1].is_err() && sent[2].as_ref().is_ok_and(|(_, sent)| *sent == secret)
+                );
+            });
+            assert!(!contains(&activity.freed, &secret.as_bytes()[..16]), "{backend}, {count}");
+        }
+    }
+}
+
+#[test]
+#[cfg(panic = "unwind")]
+fn a_panic_in_the_items_leaves_a_clean_batch() {
+    use std::panic::{AssertUnwindSafe, catch_unwind};
+
+    for backend in scope::backends() {
+        let mut watched = Watched::<MlKem768>::new(backend);
+        let dk = typed_key(Kem::with_backend(backend), "key");
+        let (seed, lanes) = (dk.seed().unwrap(), watched.batch.lanes());
+        let seeds =
+            (0..2 * lanes + 2).map(|i| if i <= lanes { seed } else { panic!("the items fail") });
+        assert!(catch_unwind(AssertUnwindSafe(|| watched.batch.keys_from_seeds(seeds))).is_err());
+        assert!(!watched.holds(seed.as_bytes()), "{backend}");
+        assert!(!watched.holds(dk.to_expanded_bytes().as_bytes()), "{backend}");
+        let keys = watched.batch.keys_from_seeds(vec![seed; lanes]);
+        assert!(keys.iter().all(|key| key.encapsulation_key() == dk.encapsulation_key()));
+    }
+}

@@ -28,7 +28,7 @@ fn search_after_each_operation<P: ParameterSet>() {
         let (dk, random) = (typed_key(kem, "wiping"), Stream::new("message").array());
         let (seed, ek, expanded) =
             (dk.seed().unwrap(), dk.encapsulation_key(), dk.to_expanded_bytes());
-        let (c, _) = kem.encapsulate_deterministic(ek, &random);
+        let (c, secret) = kem.encapsulate_deterministic(ek, &random);
         let (public, private) =
             (kem.prepare_encapsulation_key(ek), kem.prepare_decapsulation_key(&dk));
         let secrets = Secrets::of(kem, &dk, &random);
@@ -46,6 +46,10 @@ fn search_after_each_operation<P: ParameterSet>() {
         after("import", &mut || keep(&kem.key_from_expanded_bytes(expanded.as_bytes())));
         after("export", &mut || keep(&dk.to_expanded_bytes()));
         after("clone", &mut || keep(&dk.clone()));
+        after("clone of a prepared key", &mut || keep(&private.clone()));
+        after("clone of an expanded key", &mut || keep(&expanded.clone()));
+        after("clone of a seed", &mut || keep(&seed.clone()));
+        after("clone of a secret", &mut || keep(&secret.clone()));
         after("prepare", &mut || keep(&kem.prepare_decapsulation_key(&dk)));
         after("encapsulate", &mut || keep(&kem.encapsulate_with_rng(ek, &mut messages())));
         after("decapsulate", &mut || keep(&kem.decapsulate(&dk, &c)));
@@ -57,6 +61,12 @@ fn search_after_each_operation<P: ParameterSet>() {
             };
             after("generate", &mut |batch| keep(&batch.generate_with_rng(count, &mut seeds())));
             after("keys_from_seeds", &mut |batch| keep(&batch.keys_from_seeds(vec![seed; count])));
+            after("keys_from_seeds, by value and of unknown number", &mut |batch| {
+                keep(&batch.keys_from_seeds((0..count).filter(|_| true).map(|_| seed.clone())));
+            });
+            after("decapsulate, by value", &mut |batch| {
+                keep(&batch.decapsulate((0..count).map(|_| (dk.clone(), c.clone()))));
+            });
             after("encapsulate", &mut |batch| {
                 keep(&batch.encapsulate_encoded_with_rng(vec![ek; count], &mut messages()));
             });
@@ -91,6 +101,22 @@ fn key_files_leave_no_secret() {
         check::<MlKem768>(backend);
         check::<MlKem1024>(backend);
     }
+}
+
+#[test]
+fn the_kem_traits_leave_no_private_key() {
+    use kem::{Generate, KeyInit};
+    type Key = kyber_simd::kem_0_3::DecapsulationKey<MlKem1024>;
+
+    let kem = kyber_simd::kem::<MlKem1024>();
+    let dk = typed_key(kem, "traits");
+    let (secrets, seed) =
+        (Secrets::of(kem, &dk, &Stream::new("message").array()), dk.seed().unwrap().as_bytes());
+    let from_seed = dead_stack_after(&mut || keep(&Key::new(seed.into())));
+    assert_eq!(secrets.found_in(&from_seed), [].into());
+    let generated =
+        dead_stack_after(&mut || keep(&Key::try_generate_from_rng(&mut Tape::new(seed))));
+    assert_eq!(secrets.found_in(&generated), [].into());
 }
 
 #[test]

@@ -38,6 +38,16 @@ type Sent<P> = (Ciphertext<P>, SharedSecret);
 /// generator, exactly as with [`Kem`]. A refused item takes none. If the generator fails, the call returns
 /// its error and no results. Methods without `_with_rng` draw from the operating system (feature
 /// `getrandom`), and fail only with [`Error::Randomness`].
+///
+/// # Wiping
+///
+/// A `Vec` that is consumed by value frees its buffer with the secrets still in it. So pass `&seeds`, not
+/// `seeds`, and iterate over `&results`: each secret then wipes itself when the `Vec` is dropped.
+///
+/// # Panics
+///
+/// The results are allocated at once, for the count or the iterator's least length. Bound a count that
+/// comes from outside, as you would for `Vec::with_capacity`.
 pub struct Batch<P: ParameterSet> {
     kem: Kem<P>,
     scratch: Scratch,

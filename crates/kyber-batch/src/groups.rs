@@ -47,7 +47,7 @@ impl Scratch {
         let has_s_hat = job.work().has_distinct_private_keys();
         let mut call = Call { scratch: self, has_s_hat, used_slots: 0, ran_wide: false };
         // Items and results are moved a few times on their way.
-        let moved = 3 * size_of::<I>() + 2 * size_of::<O>() + 512;
+        let moved = 6 * size_of::<I>() + 2 * size_of::<O>() + 512;
         in_wiped_frame(moved, || call.run(kem, job, source, items.into_iter(), stage, wrap))
     }
 }
@@ -112,7 +112,11 @@ impl Call<'_> {
                     true => results.extend(run.map(|slot| wrap(Ok(J::collect(slot))))),
                     false => results.extend(run.map(|slot| wrap(Ok(job.run_alone(kem, slot))))),
                 }
-                results.extend(refusal.map(|(_, error)| wrap(Err(error))));
+                if let Some((_, error)) = refusal {
+                    // The unused bytes of an error may be copied from the stack, and are never wiped.
+                    wipe_stack::<4>();
+                    push_refusal(&mut results, error, &wrap);
+                }
             }
             if is_last {
                 return Ok(results);
@@ -130,6 +134,12 @@ impl Drop for Call<'_> {
             wipe_stack::<GROUP_STACK_KIB>();
         }
     }
+}
+
+#[cold]
+#[inline(never)]
+fn push_refusal<T, E, O>(results: &mut Vec<O>, error: E, wrap: impl Fn(Result<T, E>) -> O) {
+    results.push(wrap(Err(error)));
 }
 
 /// Makes room without `Vec`'s reallocation, which would free a copy of every secret unwiped.

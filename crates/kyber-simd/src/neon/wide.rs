@@ -14,6 +14,7 @@ use crate::wide::{BreakEven, Spare, Wide, WideState};
 impl Wide for Neon {
     const MERGES_FOUR_LAYERS: bool = true;
 
+    /// Not timed, so little less than a full group.
     const BREAK_EVEN: BreakEven = BreakEven {
         generate: 8,
         encapsulate: 8,
