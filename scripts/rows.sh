@@ -12,6 +12,11 @@ platform() {
     armv7) on_qemu armv7-unknown-linux-gnueabihf arm arm-linux-gnueabihf ;;
     s390x) on_qemu s390x-unknown-linux-gnu s390x s390x-linux-gnu ;;
     x86-64) on_x86_64 qemu-x86_64 ;;
+    host)
+      target=$(rustc --print host-tuple) runner=env
+      # This shares its build with the emulated x86-64 CPUs.
+      [[ $target != x86_64-unknown-linux-gnu ]] || on_x86_64 env
+      ;;
     valgrind)
       on_x86_64 valgrind
       rustflags= # It cannot follow a static C library.

@@ -17,8 +17,17 @@ pub fn index(secret: u8) -> u8 {
     black_box(&[0; 256])[usize::from(secret)]
 }
 
-/// Divides the secret. The modulus is hidden, since some levels would multiply by its reciprocal.
-#[inline(never)]
-pub fn division(secret: u32) -> u32 {
-    secret / black_box(3329)
+/// Two ways to divide the secret.
+pub mod division {
+    /// Every level needs a divide instruction for this.
+    #[inline(never)]
+    pub fn by_variable(secret: u32) -> u32 {
+        secret / core::hint::black_box(3329)
+    }
+
+    /// Most levels would multiply by the reciprocal, but none has to.
+    #[inline(never)]
+    pub fn by_q(secret: u32) -> u32 {
+        secret / 3329
+    }
 }
