@@ -3,8 +3,9 @@
 use super::hasher::OnDemand;
 use crate::backend::{Multiplicand, Noise, NttPoly, Plain, Poly, Wiped, Workspace, wipe_stack};
 
-/// The stack that the scheme and the portable kernels use when optimised.
-const OPERATION_STACK_KIB: usize = 3;
+/// The stack that the scheme and the portable kernels use when optimised. Frames are deepest on s390x,
+/// and a microcontroller has none to spare.
+const OPERATION_STACK_KIB: usize = if usize::BITS == 64 { 6 } else { 3 };
 
 pub fn with_workspace(k: usize, operation: &mut dyn FnMut(Workspace<'_>)) {
     match k {
