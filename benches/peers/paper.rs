@@ -116,11 +116,11 @@ impl Kernels {
             241.3,
             8,
             [
-                // SAFETY: the output has one block.
                 &mut || {
-                    (0..8).for_each(|_| unsafe {
-                        baseline::shake128_squeezeblocks(&mut [0; 168], 1, &mut xof)
-                    })
+                    for _ in 0..8 {
+                        // SAFETY: the output has one block.
+                        unsafe { baseline::shake128_squeezeblocks(&mut [0; 168], 1, &mut xof) };
+                    }
                 },
                 &mut || {
                     for _ in 0..8 {
