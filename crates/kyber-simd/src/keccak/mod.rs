@@ -3,9 +3,9 @@
 mod round;
 mod state;
 
-pub use self::round::{
-    MOD_5, ROUND_CONSTANTS, SOURCES, Source, Word, permute, permute_in_registers,
-};
+#[allow(unused_imports, reason = "only some backends write a round of their own")]
+pub use self::round::{MOD_5, ROUND_CONSTANTS, SOURCES, Source};
+pub use self::round::{Word, permute, permute_in_registers};
 pub use self::state::{Block, Padding, SHAKE128, State};
 
 /// The permutation on one state, and on `WAYS` at once.
