@@ -6,7 +6,7 @@ mod add;
 mod bits;
 mod encode;
 pub(crate) mod multiply;
-mod ntt;
+pub(crate) mod ntt;
 pub(crate) mod sample;
 mod scheduler;
 mod workspace;

@@ -136,14 +136,14 @@ fn unzip<L: Lanes, const LEN: usize>(v: &mut [L::Vector]) {
     }
 }
 
-enum Direction {
+pub enum Direction {
     Forward,
     Inverse,
 }
 
 /// The ζ of each of the 128 butterflies of the layer `len`, in the order in which the lanes hold them.
 #[inline]
-const fn lane_zetas(width: usize, len: usize, direction: Direction) -> FactorTable<128> {
+pub const fn lane_zetas(width: usize, len: usize, direction: Direction) -> FactorTable<128> {
     let groups = 128 / len;
     let mut zetas = [Factor::ONE; 128];
     let mut lane = 0;

@@ -4,13 +4,15 @@
 
 use core::array;
 
-use kyber_core::backend::field::{Factor, INVERSE_128, Q, ZETAS};
+use kyber_core::backend::field::{INVERSE_128, Q, ZETAS};
 use kyber_core::backend::{Noise, NttPoly, Poly, is_within};
 
 use super::lanes::I16x8;
 use super::{Simd128, noise};
 use crate::butterflies::{first_layers_of_small, forward_layer, inverse_layer};
 use crate::lanes::{FactorTable, Factors, Lanes, Vector};
+use crate::single::ntt::Direction::{Forward, Inverse};
+use crate::single::ntt::lane_zetas;
 
 /// Input: |c| < q. Output: |c| < 6q.
 #[inline(never)]
@@ -103,24 +105,10 @@ fn zeta(k: usize) -> Factors<I16x8> {
 }
 
 static FORWARD_ZETAS: [FactorTable<128>; 3] =
-    [lane_zetas(8, false), lane_zetas(4, false), lane_zetas(2, false)];
+    [lane_zetas(8, 8, Forward), lane_zetas(8, 4, Forward), lane_zetas(8, 2, Forward)];
 
 static INVERSE_ZETAS: [FactorTable<128>; 3] =
-    [lane_zetas(2, true), lane_zetas(4, true), lane_zetas(8, true)];
-
-/// The ζ of each butterfly of the layer `len` ≤ 8. Zipping makes the groups in a vector alternate.
-#[inline]
-const fn lane_zetas(len: usize, is_inverse: bool) -> FactorTable<128> {
-    let (groups, per_vector) = (128 / len, 8 / len);
-    let mut zetas = [Factor::ONE; 128];
-    let mut lane = 0;
-    while lane < 128 {
-        let group = lane / 8 * per_vector + lane / 2 % per_vector;
-        zetas[lane] = ZETAS[if is_inverse { 2 * groups - 1 - group } else { groups + group }];
-        lane += 1;
-    }
-    FactorTable::new(zetas)
-}
+    [lane_zetas(8, 2, Inverse), lane_zetas(8, 4, Inverse), lane_zetas(8, 8, Inverse)];
 
 /// Vectors `first`, `first + stride`, … of `f`.
 #[inline(always)]
