@@ -22,7 +22,7 @@ pub fn is_reduced(bytes: &EncodedPoly) -> bool {
     let mut all = 0;
     for group in bytes.as_chunks::<24>().0 {
         // Whole words are cheaper to load than six bytes, and no carry depends on what lies above.
-        let word = |start: usize| u64::from_le_bytes(core::array::from_fn(|i| group[start + i]));
+        let word = |start: usize| u64::from_le_bytes(group[start..].as_chunks().0[0]);
         all |= carries(word(0)) | carries(word(6)) | carries(word(12)) | carries(word(16) >> 16);
     }
     all & FIELDS << 12 == 0
