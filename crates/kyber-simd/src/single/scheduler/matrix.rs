@@ -43,6 +43,12 @@ impl<'a> Matrix<'a> {
         self.next.0 < self.k
     }
 
+    /// Whether no entry of the first `count` rows is waiting.
+    #[inline]
+    pub fn has_started_rows(&self, count: usize) -> bool {
+        self.next.0 >= count.min(self.k)
+    }
+
     #[inline]
     pub fn waiting_entries(&self) -> usize {
         (self.k - self.next.0) * self.k - self.next.1

@@ -22,7 +22,7 @@ mod long_hash;
 mod matrix;
 mod short_hashes;
 
-use kyber_core::backend::{HashFunction, Hasher, MatrixOrder, Noise, NttPoly, Wiped};
+use kyber_core::backend::{HashFunction, Hasher, MAX_RANK, MatrixOrder, Noise, NttPoly, Wiped};
 
 use self::long_hash::LongHash;
 use self::matrix::Matrix;
@@ -70,8 +70,10 @@ impl<'a, C: Cpu<WAYS>, const WAYS: usize> Scheduler<'a, C, WAYS> {
     }
 
     /// Advances every lane by one permutation. There must be work to do.
+    ///
+    /// The first `rows_ahead` rows of the matrix start before the short hashes, and the rest after.
     #[inline(always)]
-    fn step(&mut self, shorts: &mut impl ShortHashes, shorts_first: bool) {
+    fn step(&mut self, shorts: &mut impl ShortHashes, rows_ahead: usize) {
         let mut long_hash_lane = None;
         let (mut busy_lanes, mut busy_lane) = (0, 0);
         let mut to_start = WAYS;
@@ -85,7 +87,7 @@ impl<'a, C: Cpu<WAYS>, const WAYS: usize> Scheduler<'a, C, WAYS> {
                     long_hash_lane = Some(lane);
                 } else if C::FEW < WAYS && to_start == 0 {
                     continue;
-                } else if (shorts_first || !self.matrix.has_waiting_entry())
+                } else if self.matrix.has_started_rows(rows_ahead)
                     && let Some(index) = shorts.start_next(state)
                 {
                     *job = Job::Short { index, written: 0 };
@@ -138,7 +140,7 @@ impl<'a, C: Cpu<WAYS>, const WAYS: usize> Scheduler<'a, C, WAYS> {
 
     /// Runs announced work alone.
     fn step_announced(&mut self) {
-        kernel!(self.cpu, self.step(&mut Prf::new(&[0; 32], &mut []), false));
+        kernel!(self.cpu, self.step(&mut Prf::new(&[0; 32], &mut []), MAX_RANK));
     }
 }
 
@@ -183,20 +185,20 @@ impl<C: Cpu<WAYS>, const WAYS: usize> Hasher for Scheduler<'_, C, WAYS> {
         kernel!(
             self.cpu,
             while !hash.is_finished() {
-                self.step(&mut hash, true);
+                self.step(&mut hash, 0);
             }
         );
     }
 
     fn prf(&mut self, seed: &[u8; 32], noise: &mut [Noise]) {
         // One-block jobs pack best when they come last, in the gaps between three-block entries.
-        // But in key generation the long hash is waiting for what is made of the noise.
-        let urgent = self.long_hash.awaits_input();
+        // But in key generation the long hash is waiting for what is made of the noise and the first row.
+        let rows_ahead = if self.long_hash.awaits_input() { 1 } else { MAX_RANK };
         let mut hashes = Prf::new(seed, noise);
         kernel!(
             self.cpu,
             while !hashes.is_finished() {
-                self.step(&mut hashes, urgent);
+                self.step(&mut hashes, rows_ahead);
             }
         );
     }
