@@ -171,8 +171,7 @@ impl Kernels {
         );
 
         let (row, their_row, mut multiplicands) = ([f_hat; 3], [f; 3], [Multiplicand::ZERO; 3]);
-        let (matrix, vector, mut products) =
-            (vec![PairedPoly(zero); 12], vec![zero; 3], vec![zero; 4]);
+        let (matrix, mut polys) = (vec![PairedPoly(zero); 12], vec![zero; 4]);
         self.line::<L>(
             "product",
             -1.2,
@@ -186,7 +185,7 @@ impl Kernels {
                     multiplicands.iter_mut().for_each(|g| kernels.prepare_multiplicand(&row[0], g));
                     (0..4).for_each(|_| kernels.inner_product(&row, &multiplicands, &mut f_hat));
                 },
-                &mut || multiply_each(lanes, &matrix, &vector, Factor::ONE, &mut products),
+                &mut || multiply_each(lanes, 3, &matrix, Factor::ONE, &mut polys),
             ],
         );
 

@@ -103,10 +103,10 @@ fn products<L: Wide>(lanes: L) {
         for (entry, shared) in matrix.iter().zip(&mut shared) {
             share_entry(lanes, &NttPoly(entry[0]), Factor::new(scale.into()), shared);
         }
-        let [mut of_each, mut of_shared] = [(); 2].map(|()| vec![WidePoly::zero(lanes); 2]);
+        let [mut of_each, mut of_shared] = [wide_vector.clone(), wide_vector];
         let with_radix = Factor::new(scale.into()).times(MONTGOMERY_RADIX);
-        multiply_each(lanes, &distinct, &wide_vector, with_radix, &mut of_each);
-        multiply_shared(lanes, &shared, &wide_vector, &mut of_shared);
+        multiply_each(lanes, k, &distinct, with_radix, &mut of_each);
+        multiply_shared(lanes, k, &shared, &mut of_shared);
         for (row, lane) in (0..2).flat_map(|row| (0..L::WIDTH).map(move |lane| (row, lane))) {
             assert_congruent("each", &poly_of(&of_each[row], lane), &expected(row, lane, lane), Q);
             assert_congruent(

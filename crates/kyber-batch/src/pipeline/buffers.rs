@@ -37,10 +37,8 @@ pub struct Buffers<L: Wide> {
     pub noise: Words<L>,
     /// An encoded ŝ, or c′.
     pub encoded: Words<L>,
-    /// ŝ, ŷ or the transformed u.
-    pub vector: Box<[WidePoly<L>]>,
-    /// One for each row of `matrix`.
-    pub products: Box<[WidePoly<L>]>,
+    /// ŝ, ŷ or the transformed u, and then its product with each row of a matrix.
+    pub polys: Box<[WidePoly<L>]>,
     /// Each lane's ŝ.
     pub s_hat: Box<[PairedPoly<L>]>,
     /// The same ŝ for all lanes.
@@ -81,8 +79,7 @@ impl<L: Wide> Buffers<L> {
             seeds: Seeds::filled(zero),
             noise: words(64 * eta1),
             encoded: words(parameters.ciphertext_len().max(k * ENCODED_POLY_LEN)),
-            vector: zero_polys(lanes, k, identity),
-            products: zero_polys(lanes, k + 1, identity),
+            polys: zero_polys(lanes, k + 1, identity),
             s_hat: zero_polys(lanes, k, PairedPoly),
             shared_s_hat: vec![Multiplicand::ZERO; k].into(),
             holds_s_hat: false,
@@ -99,7 +96,7 @@ impl<L: Wide> Buffers<L> {
         optimization_barrier(&self.seeds);
         wipe(&mut self.noise);
         wipe(&mut self.encoded);
-        self.vector.iter_mut().chain(&mut self.products).for_each(|poly| wipe(&mut poly.c));
+        self.polys.iter_mut().for_each(|poly| wipe(&mut poly.c));
         if core::mem::take(&mut self.holds_s_hat) {
             self.s_hat.iter_mut().for_each(|entry| wipe(&mut entry.0.c));
             self.shared_s_hat.iter_mut().for_each(Plain::wipe);

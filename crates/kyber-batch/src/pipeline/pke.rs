@@ -33,18 +33,18 @@ impl<L: Wide> Scheme<L> {
 
         // ŝ ← NTT(SamplePolyCBD(PRF(σ, N))); dk ← ByteEncode₁₂(ŝ)
         self.sample_vector();
-        let Buffers { matrix, vector, products, encoded, .. } = &mut self.buffers;
-        for (i, s_hat) in vector.iter().enumerate() {
+        let Buffers { matrix, polys, encoded, .. } = &mut self.buffers;
+        for (i, s_hat) in polys[..k].iter().enumerate() {
             encode(lanes, s_hat, None, &mut encoded[i * POLY_WORDS..]);
         }
 
         // t̂ ← Â ∘ ŝ + NTT(e); ek ← ByteEncode₁₂(t̂) ‖ ρ
-        multiply_each(lanes, &matrix[..k * k], vector, MONTGOMERY_RADIX, products);
+        multiply_each(lanes, k, &matrix[..k * k], MONTGOMERY_RADIX, polys);
         for i in 0..k {
             self.prf(eta1, k + i);
-            let Buffers { noise, products, ek, .. } = &mut self.buffers;
-            noise_ntt(lanes, noise, &mut products[k]);
-            encode(lanes, &products[i], Some(&products[k]), &mut ek[i * POLY_WORDS..]); // |c| < 7q
+            let Buffers { noise, polys, ek, .. } = &mut self.buffers;
+            noise_ntt(lanes, noise, &mut polys[k]);
+            encode(lanes, &polys[i], Some(&polys[k]), &mut ek[i * POLY_WORDS..]); // |c| < 7q
         }
     }
 
@@ -90,17 +90,17 @@ impl<L: Wide> Scheme<L> {
 
         // ŷ ← NTT(SamplePolyCBD(PRF(r, N))); then Âᵀ ∘ ŷ and t̂ᵀ ∘ ŷ
         self.sample_vector();
-        let Buffers { matrix, shared_matrix, vector, products, .. } = &mut self.buffers;
+        let Buffers { matrix, shared_matrix, polys, .. } = &mut self.buffers;
         match keys {
-            Keys::Distinct => multiply_each(lanes, matrix, vector, scale.distinct, products),
-            Keys::Shared => multiply_shared(lanes, shared_matrix, vector, products),
+            Keys::Distinct => multiply_each(lanes, k, matrix, scale.distinct, polys),
+            Keys::Shared => multiply_shared(lanes, k, shared_matrix, polys),
         }
 
         // u ← NTT⁻¹(…) + e₁; v ← NTT⁻¹(…) + e₂ + μ; c ← ByteEncode(Compress(u)) ‖ ByteEncode(Compress(v))
         for i in 0..=k {
             self.prf(eta2, k + i);
-            let Buffers { noise, products, encoded, seeds, .. } = &mut self.buffers;
-            let (f, c) = (&mut products[i], &mut encoded[16 * du * i..]);
+            let Buffers { noise, polys, encoded, seeds, .. } = &mut self.buffers;
+            let (f, c) = (&mut polys[i], &mut encoded[16 * du * i..]);
             inverse_ntt(lanes, f);
             match (i < k, du) {
                 (true, 10) => compress_u::<L, 10>(lanes, f, noise, c),
@@ -114,10 +114,10 @@ impl<L: Wide> Scheme<L> {
     /// K-PKE.Decrypt (Algorithm 15): takes `c`, and leaves m.
     pub(super) fn decrypt(&mut self, keys: Keys) {
         let (lanes, Parameters { k, du, dv, .. }) = (self.lanes, self.parameters);
-        let Buffers { c, s_hat, shared_s_hat, vector, products, seeds, .. } = &mut self.buffers;
+        let Buffers { c, s_hat, shared_s_hat, polys, seeds, .. } = &mut self.buffers;
 
         // NTT(Decompress_du(ByteDecode_du(c₁)))
-        for (i, u) in vector.iter_mut().enumerate() {
+        for (i, u) in polys[..k].iter_mut().enumerate() {
             match du {
                 10 => decompress::<L, 10>(lanes, &c[16 * du * i..], u),
                 _ => decompress::<L, 11>(lanes, &c[16 * du * i..], u),
@@ -128,14 +128,14 @@ impl<L: Wide> Scheme<L> {
         // m ← ByteEncode₁(Compress₁(v′ − NTT⁻¹(ŝᵀ ∘ NTT(u′))))
         match keys {
             Keys::Distinct => {
-                multiply_each(lanes, s_hat, vector, const { scale_for(1).distinct }, products)
+                multiply_each(lanes, k, s_hat, const { scale_for(1).distinct }, polys)
             }
-            Keys::Shared => multiply_shared(lanes, shared_s_hat, vector, products),
+            Keys::Shared => multiply_shared(lanes, k, shared_s_hat, polys),
         }
-        inverse_ntt(lanes, &mut products[0]);
+        inverse_ntt(lanes, &mut polys[0]);
         match dv {
-            4 => recover_message::<L, 4>(lanes, &c[16 * du * k..], &products[0], &mut seeds.m),
-            _ => recover_message::<L, 5>(lanes, &c[16 * du * k..], &products[0], &mut seeds.m),
+            4 => recover_message::<L, 4>(lanes, &c[16 * du * k..], &polys[0], &mut seeds.m),
+            _ => recover_message::<L, 5>(lanes, &c[16 * du * k..], &polys[0], &mut seeds.m),
         }
     }
 
@@ -155,11 +155,11 @@ impl<L: Wide> Scheme<L> {
         }
     }
 
-    /// Sets `vector` to ŝ or ŷ, from the first k outputs of the PRF.
+    /// Starts `polys` with ŝ or ŷ, from the first k outputs of the PRF.
     fn sample_vector(&mut self) {
         for i in 0..self.parameters.k {
             self.prf(self.parameters.eta1, i);
-            noise_ntt(self.lanes, &self.buffers.noise, &mut self.buffers.vector[i]);
+            noise_ntt(self.lanes, &self.buffers.noise, &mut self.buffers.polys[i]);
         }
     }
 

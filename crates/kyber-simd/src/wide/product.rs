@@ -2,7 +2,8 @@
 //!
 //! As in the single product, both coefficients of a pair are dot products, summed over a row and reduced
 //! once. Pairing the even lanes apart from the odd makes that reduction put the lanes back in order.
-//! All rows are done together, a pair at a time, so that the vector is read and paired only once.
+//! All rows are done together, a pair at a time, so that the vector is read and paired only once, and
+//! the products can take its place in the cache.
 
 use kyber_core::backend::field::{Factor, GAMMAS};
 use kyber_core::backend::{Multiplicand, N, NttPoly, Wiped};
@@ -18,22 +19,23 @@ use crate::unroll::unroll;
 /// is reduced first, and |c| < q.
 pub const PRODUCT_BOUND: i16 = 6000;
 
-/// Sets `products` to 2⁻¹⁶ · `scale` · `matrix` ∘ `vector`, where each lane has its own matrix, row by row.
+/// Replaces the vector in the first `k` of `polys` by 2⁻¹⁶ · `scale` · `matrix` ∘ vector, one product for
+/// each row. Each lane has its own matrix.
 ///
 /// Input: |c| < 6q. Output: |c| < q.
 #[inline(never)]
 pub fn multiply_each<L: Wide>(
     lanes: L,
+    k: usize,
     matrix: &[PairedPoly<L>],
-    vector: &[WidePoly<L>],
     scale: Factor,
-    products: &mut [WidePoly<L>],
+    polys: &mut [WidePoly<L>],
 ) {
-    match vector.len() {
-        2 => kernel!(lanes, each::<L, 2>(lanes, matrix, vector, scale, products)),
-        3 => kernel!(lanes, each::<L, 3>(lanes, matrix, vector, scale, products)),
-        4 => kernel!(lanes, each::<L, 4>(lanes, matrix, vector, scale, products)),
-        k => unreachable!("no parameter set has k = {k}"),
+    match k {
+        2 => kernel!(lanes, each::<L, 2>(lanes, matrix, scale, polys)),
+        3 => kernel!(lanes, each::<L, 3>(lanes, matrix, scale, polys)),
+        4 => kernel!(lanes, each::<L, 4>(lanes, matrix, scale, polys)),
+        _ => unreachable!("no parameter set has k = {k}"),
     }
 }
 
@@ -51,21 +53,21 @@ pub fn share_entry<L: Wide>(lanes: L, entry: &NttPoly, scale: Factor, shared: &m
     });
 }
 
-/// Sets `products` to `matrix` ∘ `vector`, for one matrix of [`share_entry`]'s, row by row.
+/// Likewise `matrix` ∘ vector, for one matrix of [`share_entry`]'s.
 ///
 /// Input: |c| < 6q. Output: |c| < [`PRODUCT_BOUND`].
 #[inline(never)]
 pub fn multiply_shared<L: Wide>(
     lanes: L,
+    k: usize,
     matrix: &[Multiplicand],
-    vector: &[WidePoly<L>],
-    products: &mut [WidePoly<L>],
+    polys: &mut [WidePoly<L>],
 ) {
-    match vector.len() {
-        2 => kernel!(lanes, shared::<L, 2>(lanes, matrix, vector, products)),
-        3 => kernel!(lanes, shared::<L, 3>(lanes, matrix, vector, products)),
-        4 => kernel!(lanes, shared::<L, 4>(lanes, matrix, vector, products)),
-        k => unreachable!("no parameter set has k = {k}"),
+    match k {
+        2 => kernel!(lanes, shared::<L, 2>(lanes, matrix, polys)),
+        3 => kernel!(lanes, shared::<L, 3>(lanes, matrix, polys)),
+        4 => kernel!(lanes, shared::<L, 4>(lanes, matrix, polys)),
+        _ => unreachable!("no parameter set has k = {k}"),
     }
 }
 
@@ -73,11 +75,10 @@ pub fn multiply_shared<L: Wide>(
 fn each<L: Wide, const K: usize>(
     lanes: L,
     matrix: &[PairedPoly<L>],
-    vector: &[WidePoly<L>],
     scale: Factor,
-    products: &mut [WidePoly<L>],
+    polys: &mut [WidePoly<L>],
 ) {
-    let (vector, zero) = (&vector[..K], lanes.splat(0));
+    let zero = lanes.splat(0);
     let scale = lanes.splat_factor(scale);
     for (pair, &gamma) in GAMMAS.iter().enumerate() {
         let gamma: Factors<_> = lanes.splat_factor(gamma);
@@ -86,13 +87,13 @@ fn each<L: Wide, const K: usize>(
             K,
             #[inline(always)]
             |j| {
-                let b0 = lanes.multiply(vector[j].c[2 * pair], scale);
-                let b1 = lanes.multiply(vector[j].c[2 * pair + 1], scale);
+                let b0 = lanes.multiply(polys[j].c[2 * pair], scale);
+                let b1 = lanes.multiply(polys[j].c[2 * pair + 1], scale);
                 for_c0[j] = lanes.pair_lanes(b0, lanes.multiply(b1, gamma));
                 for_c1[j] = lanes.pair_lanes(b1, b0);
             },
         );
-        for (row, product) in matrix.as_chunks::<K>().0.iter().zip(&mut *products) {
+        for (row, product) in matrix.as_chunks::<K>().0.iter().zip(&mut *polys) {
             let a = |j: usize| (row[j].0.c[2 * pair], row[j].0.c[2 * pair + 1]);
             let c0 = sum_of_dots(lanes, a, &for_c0);
             let c1 = sum_of_dots(lanes, a, &for_c1);
@@ -102,21 +103,16 @@ fn each<L: Wide, const K: usize>(
 }
 
 #[inline(always)]
-fn shared<L: Wide, const K: usize>(
-    lanes: L,
-    matrix: &[Multiplicand],
-    vector: &[WidePoly<L>],
-    products: &mut [WidePoly<L>],
-) {
-    let (vector, zero) = (&vector[..K], lanes.splat(0));
+fn shared<L: Wide, const K: usize>(lanes: L, matrix: &[Multiplicand], polys: &mut [WidePoly<L>]) {
+    let zero = lanes.splat(0);
     for pair in 0..N >> 1 {
         let mut b = [(zero, zero); K];
         unroll(
             K,
             #[inline(always)]
-            |j| b[j] = lanes.pair_lanes(vector[j].c[2 * pair], vector[j].c[2 * pair + 1]),
+            |j| b[j] = lanes.pair_lanes(polys[j].c[2 * pair], polys[j].c[2 * pair + 1]),
         );
-        for (row, product) in matrix.as_chunks::<K>().0.iter().zip(&mut *products) {
+        for (row, product) in matrix.as_chunks::<K>().0.iter().zip(&mut *polys) {
             unroll(
                 2,
                 #[inline(always)]
