@@ -124,7 +124,7 @@ impl Kernels {
                 },
                 &mut || {
                     for _ in 0..8 {
-                        lanes.permute_alone(&mut state);
+                        lanes.permute_one(&mut state, &[]);
                         black_box(&mut block).copy_from_slice(&state.0[..168]);
                     }
                 },
@@ -146,7 +146,7 @@ impl Kernels {
                     &mut || unsafe { team(&mut [0; 64], &seed, 32) },
                     &mut || {
                         state.start(Padding::of(function), black_box(&seed), &[]);
-                        lanes.permute_alone(&mut state);
+                        lanes.permute_one(&mut state, &[]);
                         black_box(&mut block)[..len].copy_from_slice(&state.0[..len]);
                     },
                     &mut || sponge.hash(function, &[&words[..16]], &[], &mut blocks[..len / 2]),

@@ -97,7 +97,7 @@ impl<P: ParameterSet> Kem<P> {
         let (s_hat, rest) = bytes.split_at(size_of::<Vector<P, EncodedPoly>>());
         let (ek, rest) = rest.split_at(EncapsulationKey::<P>::LEN);
         let [ek_hash, z] = Array::from_slice(rest.as_chunks().0);
-        if Scheme::hash_key(self.backend, ek) != *ek_hash {
+        if self.backend.kernels.hash_public(ek) != *ek_hash {
             return Err(Error::InconsistentKey);
         }
         Parameters::of(P::ALGORITHM).check_encapsulation_key(self.backend.kernels, ek)?;

@@ -10,6 +10,6 @@ pub use crate::unroll::unroll;
 
 /// Kernels in which each lane is an operation of its own.
 pub mod wide {
-    pub use crate::keccak::{Padding, SHAKE128, State};
+    pub use crate::keccak::{Block, Padding, PermuteOne, SHAKE128, State};
     pub use crate::wide::*;
 }

@@ -8,7 +8,8 @@ pub mod unlucky;
 use kyber_core::backend::HashFunction::{G, H, J};
 use kyber_core::backend::MatrixOrder::{Plain, Transposed};
 use kyber_core::backend::{MAX_LONG_INPUT, MAX_RANK};
-use kyber_workspace::scope;
+use kyber_workspace::{Stream, scope};
+use sha3::{Digest, Sha3_256};
 
 use self::checked::with_checked;
 use crate::harness::all_kernels;
@@ -68,6 +69,17 @@ fn long_hashes_of_every_length() {
                     hasher.finish_long_hash();
                 }
             });
+        }
+    }
+}
+
+#[test]
+fn public_hashes_at_block_boundaries() {
+    for len in scope::sweep(boundary_lengths()) {
+        let bytes = Stream::new("public").bytes(len);
+        for kernels in all_kernels() {
+            let expected = Sha3_256::digest(&bytes);
+            assert_eq!(kernels.hash_public(&bytes), *expected, "{}: {len}", kernels.name());
         }
     }
 }

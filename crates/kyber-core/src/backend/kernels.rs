@@ -8,6 +8,11 @@ use super::{EncodedPoly, Lend, Multiplicand, N, Noise, NttPoly, Poly, Wiped, por
 pub trait Kernels: Lend + Sample + Ntt + Add + Multiply + Encode + Sync + RefUnwindSafe {
     /// What [`Backend::name`](crate::Backend::name) returns.
     fn name(&self) -> &'static str;
+
+    /// H of `bytes`, where no other hashing could share its lanes. They are public, so nothing is wiped.
+    fn hash_public(&self, bytes: &[u8]) -> [u8; 32] {
+        portable::hash_public(bytes)
+    }
 }
 
 /// SamplePolyCBD (FIPS 203, Algorithm 8), with what always follows it.

@@ -7,7 +7,7 @@ mod family;
 mod kem;
 mod pke;
 
-use crate::backend::{HashFunction, Kernels, MatrixUse, NttPoly, Parameters, Workspace};
+use crate::backend::{Kernels, MatrixUse, NttPoly, Parameters, Workspace};
 use crate::{Algorithm, Backend};
 
 /// One operation in progress.
@@ -48,20 +48,5 @@ impl Scheme<'_> {
         kernels.with_workspace(parameters.k, matrix, &mut |workspace| {
             operation(&mut Scheme { parameters, kernels, declassify, workspace });
         });
-    }
-
-    /// H(ek) on its own.
-    pub fn hash_key(backend: Backend, ek: &[u8]) -> [u8; 32] {
-        let mut digest = [0; 32];
-        backend.kernels.with_workspace(
-            0,
-            MatrixUse::NotSampled,
-            &mut |Workspace { hasher, .. }| {
-                hasher.start_long_hash(HashFunction::H, ek.len());
-                hasher.absorb(ek);
-                hasher.finish_long_hash(&mut digest);
-            },
-        );
-        digest
     }
 }

@@ -4,7 +4,6 @@ use core::arch::x86_64::*;
 
 use super::lanes::I16x16;
 use super::{Avx2, sliced};
-use crate::keccak::{Permute, State};
 use crate::wide::{BreakEven, Spare, Wide, WideState, WideWord};
 
 impl Wide for Avx2 {
@@ -61,10 +60,6 @@ impl Wide for Avx2 {
     fn permute_wide(self, state: &mut WideState<Self>, spare: &mut Spare<Self>) {
         // SAFETY: `self` proves AVX2.
         unsafe { sliced::permute(self, state, spare) }
-    }
-
-    fn permute_alone(self, state: &mut State) {
-        self.permute_one(state, &[]);
     }
 
     #[inline(always)]

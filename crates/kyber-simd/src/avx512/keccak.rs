@@ -6,7 +6,7 @@ use core::arch::x86_64::*;
 
 use super::Avx512;
 use crate::avx2::transpose;
-use crate::keccak::{Block, Permute, State, Word, permute_in_registers};
+use crate::keccak::{Block, Permute, PermuteOne, State, Word, permute_in_registers};
 use crate::lanes::align_frame;
 use crate::unroll::unroll;
 
@@ -24,14 +24,16 @@ pub struct U64x8(pub(super) __m512i);
 #[derive(Clone, Copy)]
 struct U64x4(__m256i);
 
-impl Permute<8> for Avx512 {
-    const FEW: usize = 4;
-
+impl PermuteOne for Avx512 {
     #[inline(always)]
     fn permute_one(self, state: &mut State, more_blocks: &[Block]) {
         // SAFETY: `self` proves AVX-512 F and VL.
         unsafe { permute_one(state, more_blocks) }
     }
+}
+
+impl Permute<8> for Avx512 {
+    const FEW: usize = 4;
 
     #[inline(always)]
     fn permute_all(self, states: [&mut State; 8]) {

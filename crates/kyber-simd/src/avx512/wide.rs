@@ -6,7 +6,7 @@ use super::Avx512;
 use super::keccak::U64x8;
 use super::lanes::I16x32;
 use super::sample::accept;
-use crate::keccak::{Permute, State, permute_in_registers};
+use crate::keccak::permute_in_registers;
 use crate::lanes::{Lanes, Vector, align_frame};
 use crate::single::sample::CANDIDATES;
 use crate::unroll::unroll;
@@ -54,10 +54,6 @@ impl Wide for Avx512 {
             // SAFETY: `self` proves AVX-512 F.
             unsafe { permute_every_fourth(vectors) }
         }
-    }
-
-    fn permute_alone(self, state: &mut State) {
-        self.permute_one(state, &[]);
     }
 
     #[inline(always)]

@@ -8,15 +8,27 @@ pub use self::round::{MOD_5, ROUND_CONSTANTS, SOURCES, Source};
 pub use self::round::{Word, permute, permute_in_registers};
 pub use self::state::{Block, Padding, SHAKE128, State};
 
-/// The permutation on one state, and on `WAYS` at once.
-pub trait Permute<const WAYS: usize>: Copy {
+/// The permutation on one state.
+pub trait PermuteOne: Copy {
+    /// Permutes `state`, and then absorbs each of `more_blocks` with a further permutation.
+    fn permute_one(self, state: &mut State, more_blocks: &[Block]);
+
+    /// Absorbs `blocks`, between which the state stays in registers.
+    #[inline(always)]
+    fn absorb_blocks(self, state: &mut State, blocks: &[Block]) {
+        if let Some((first, rest)) = blocks.split_first() {
+            state.xor(first);
+            self.permute_one(state, rest);
+        }
+    }
+}
+
+/// The permutation on `WAYS` states at once.
+pub trait Permute<const WAYS: usize>: PermuteOne {
     /// A number of states that is cheaper to permute than `WAYS`, if there is one.
     const FEW: usize = WAYS;
 
-    /// Permutes one state, and then absorbs each of `more_blocks` with a further permutation.
-    fn permute_one(self, state: &mut State, more_blocks: &[Block]);
-
-    /// Permutes every state. It must beat two calls of [`permute_one`](Self::permute_one).
+    /// Permutes every state. It must beat two calls of [`permute_one`](PermuteOne::permute_one).
     fn permute_all(self, states: [&mut State; WAYS]);
 
     /// Permutes at least the first [`FEW`](Self::FEW) states.

@@ -1,6 +1,6 @@
 //! One sponge state, as bytes.
 
-use kyber_core::backend::{HashFunction, Plain};
+use kyber_core::backend::{HashFunction, Plain, Wiped};
 
 use super::permute;
 
@@ -55,7 +55,17 @@ impl State {
         }
     }
 
-    /// `Permute::permute_one` in general-purpose registers.
+    /// Adds the last `bytes` of the input, less than a block, and the padding.
+    #[inline(always)]
+    pub fn xor_last(&mut self, bytes: &[u8], delimiter: u8) {
+        let mut block = Wiped::<Block>::ZERO;
+        block[..bytes.len()].copy_from_slice(bytes);
+        block[bytes.len()] = delimiter;
+        block[size_of::<Block>() - 1] |= 0x80;
+        self.xor(&block);
+    }
+
+    /// [`PermuteOne::permute_one`](super::PermuteOne::permute_one) in general-purpose registers.
     #[inline(always)]
     pub fn permute_scalar(&mut self, more_blocks: &[Block]) {
         let bytes = self.0.as_chunks_mut().0;

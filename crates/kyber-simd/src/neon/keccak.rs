@@ -6,18 +6,20 @@
 use core::arch::aarch64::*;
 
 use super::Neon;
-use crate::keccak::{Block, Permute, State, Word, permute};
+use crate::keccak::{Block, Permute, PermuteOne, State, Word, permute};
 
 /// The same word of two states.
 #[derive(Clone, Copy)]
 pub(super) struct U64x2(pub uint64x2_t);
 
-impl Permute<2> for Neon {
+impl PermuteOne for Neon {
     #[inline(never)]
     fn permute_one(self, state: &mut State, more_blocks: &[Block]) {
         state.permute_scalar(more_blocks);
     }
+}
 
+impl Permute<2> for Neon {
     #[inline(always)]
     fn permute_all(self, states: [&mut State; 2]) {
         match self.sha3 {

@@ -8,7 +8,7 @@ use core::array;
 use super::keccak::U64x2;
 use super::lanes::I16x8;
 use super::{Neon, sha3};
-use crate::keccak::{Permute, State, permute};
+use crate::keccak::permute;
 use crate::wide::{BreakEven, Spare, Wide, WideState};
 
 impl Wide for Neon {
@@ -55,10 +55,6 @@ impl Wide for Neon {
             Some(_) => unsafe { permute_with_sha3(state) },
             None => permute_without_sha3(state),
         }
-    }
-
-    fn permute_alone(self, state: &mut State) {
-        self.permute_one(state, &[]);
     }
 }
 

@@ -14,12 +14,12 @@ mod workspace;
 use core::ops;
 
 use kyber_core::backend::{
-    Add, Encode, EncodedPoly, Kernels, Lend, MatrixUse, Multiplicand, Multiply, N, Noise, Ntt,
-    NttPoly, Poly, Sample, Workspace,
+    Add, Encode, EncodedPoly, HashFunction, Kernels, Lend, MatrixUse, Multiplicand, Multiply, N,
+    Noise, Ntt, NttPoly, Plain, Poly, Sample, Workspace,
 };
 
 use self::sample::CANDIDATES;
-use crate::keccak::{Permute, State};
+use crate::keccak::{Padding, Permute, State};
 use crate::lanes::{Lanes, kernel};
 
 /// What a backend adds to its lanes and its `WAYS`-way Keccak.
@@ -33,6 +33,29 @@ pub(crate) trait Cpu<const WAYS: usize>: Lanes + Permute<WAYS> {
     /// Writes the candidates of a SHAKE128 block that are below q to the front of `accepted`, and
     /// returns how many they are.
     fn accept_candidates(self, xof: &State, accepted: &mut [i16; CANDIDATES]) -> usize;
+
+    /// [`Ntt::ntt`]. A backend overrides this and the next two if unrolled transforms do not suit it.
+    #[inline(always)]
+    fn ntt(self, f: &Poly, f_hat: &mut NttPoly) {
+        kernel!(self, ntt::ntt(self, f, f_hat));
+    }
+
+    /// [`Ntt::inverse_ntt`].
+    #[inline(always)]
+    fn inverse_ntt(self, f_hat: &NttPoly, f: &mut Poly) {
+        kernel!(self, ntt::inverse_ntt(self, f_hat, f));
+    }
+
+    /// [`Sample::noise_ntt`].
+    #[inline(always)]
+    fn noise_ntt(self, noise: &Noise, f_hat: &mut NttPoly) {
+        let bytes = noise.bytes();
+        match noise.eta {
+            2 => kernel!(self, sample::noise_ntt::<Self, 4>(self, bytes, f_hat)),
+            3 => kernel!(self, sample::noise_ntt::<Self, 6>(self, bytes, f_hat)),
+            eta => unreachable!("no parameter set has η = {eta}"),
+        }
+    }
 }
 
 /// The kernels of `C`.
@@ -41,6 +64,14 @@ pub(crate) struct Vectorized<C, const WAYS: usize>(pub C);
 impl<C: Cpu<WAYS>, const WAYS: usize> Kernels for Vectorized<C, WAYS> {
     fn name(&self) -> &'static str {
         self.0.name()
+    }
+
+    fn hash_public(&self, bytes: &[u8]) -> [u8; 32] {
+        let (mut state, (blocks, rest)) = (State::ZERO, bytes.as_chunks());
+        self.0.absorb_blocks(&mut state, blocks);
+        state.xor_last(rest, Padding::of(HashFunction::H).delimiter);
+        self.0.permute_one(&mut state, &[]);
+        state.0.as_chunks().0[0]
     }
 }
 
@@ -55,33 +86,28 @@ impl<C: Cpu<WAYS>, const WAYS: usize> Lend for Vectorized<C, WAYS> {
     }
 }
 
-impl<L: Lanes, const WAYS: usize> Sample for Vectorized<L, WAYS> {
+impl<C: Cpu<WAYS>, const WAYS: usize> Sample for Vectorized<C, WAYS> {
     fn noise_ntt(&self, noise: &Noise, f_hat: &mut NttPoly) {
-        let (lanes, bytes) = (self.0, noise.bytes());
-        match noise.eta {
-            2 => kernel!(lanes, sample::noise_ntt::<L, 4>(lanes, bytes, f_hat)),
-            3 => kernel!(lanes, sample::noise_ntt::<L, 6>(lanes, bytes, f_hat)),
-            eta => unreachable!("no parameter set has η = {eta}"),
-        }
+        self.0.noise_ntt(noise, f_hat);
     }
 
     fn add_noise(&self, noise: &Noise, f: &mut Poly) {
         let (lanes, bytes) = (self.0, noise.bytes());
         match noise.eta {
-            2 => kernel!(lanes, sample::add_noise::<L, 4>(lanes, bytes, f)),
-            3 => kernel!(lanes, sample::add_noise::<L, 6>(lanes, bytes, f)),
+            2 => kernel!(lanes, sample::add_noise::<C, 4>(lanes, bytes, f)),
+            3 => kernel!(lanes, sample::add_noise::<C, 6>(lanes, bytes, f)),
             eta => unreachable!("no parameter set has η = {eta}"),
         }
     }
 }
 
-impl<L: Lanes, const WAYS: usize> Ntt for Vectorized<L, WAYS> {
+impl<C: Cpu<WAYS>, const WAYS: usize> Ntt for Vectorized<C, WAYS> {
     fn ntt(&self, f: &Poly, f_hat: &mut NttPoly) {
-        kernel!(self.0, ntt::ntt(self.0, f, f_hat));
+        self.0.ntt(f, f_hat);
     }
 
     fn inverse_ntt(&self, f_hat: &NttPoly, f: &mut Poly) {
-        kernel!(self.0, ntt::inverse_ntt(self.0, f_hat, f));
+        self.0.inverse_ntt(f_hat, f);
     }
 }
 

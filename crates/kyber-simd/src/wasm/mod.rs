@@ -4,19 +4,18 @@
 //! `-C target-feature=+simd128` selects this backend.
 
 mod keccak;
-mod kernels;
 mod lanes;
-mod noise;
 mod ntt;
+mod sample;
 #[cfg(feature = "unstable-backend")]
 mod wide;
 
 use kyber_core::Backend;
-use kyber_core::backend::{from_kernels, wipe_stack};
+use kyber_core::backend::{Noise, NttPoly, Poly, from_kernels, wipe_stack};
 
 use crate::keccak::State;
-use crate::single::Cpu;
-use crate::single::sample::{self, CANDIDATES};
+use crate::single::sample::{CANDIDATES, accept_candidates};
+use crate::single::{Cpu, Vectorized};
 
 /// The instructions of `simd128`, which the target guarantees.
 #[derive(Clone, Copy)]
@@ -26,7 +25,7 @@ impl Simd128 {
     /// The backend `simd128`.
     #[inline]
     pub fn backend(self) -> Backend {
-        from_kernels(&kernels::Looped)
+        from_kernels(&Vectorized::<_, 2>(Self))
     }
 }
 
@@ -42,6 +41,18 @@ impl Cpu<2> for Simd128 {
 
     #[inline(never)]
     fn accept_candidates(self, xof: &State, accepted: &mut [i16; CANDIDATES]) -> usize {
-        sample::accept_candidates(self, xof, accepted)
+        accept_candidates(self, xof, accepted)
+    }
+
+    fn ntt(self, f: &Poly, f_hat: &mut NttPoly) {
+        ntt::ntt(f, f_hat);
+    }
+
+    fn inverse_ntt(self, f_hat: &NttPoly, f: &mut Poly) {
+        ntt::inverse_ntt(f_hat, f);
+    }
+
+    fn noise_ntt(self, noise: &Noise, f_hat: &mut NttPoly) {
+        ntt::noise_ntt(noise, f_hat);
     }
 }

@@ -8,7 +8,7 @@ use kyber_core::backend::field::{INVERSE_128, Q, ZETAS};
 use kyber_core::backend::{Noise, NttPoly, Poly, is_within};
 
 use super::lanes::I16x8;
-use super::{Simd128, noise};
+use super::{Simd128, sample};
 use crate::butterflies::{first_layers_of_small, forward_layer, inverse_layer};
 use crate::lanes::{FactorTable, Factors, Lanes, Vector};
 use crate::single::ntt::Direction::{Forward, Inverse};
@@ -29,7 +29,7 @@ pub fn ntt(f: &Poly, f_hat: &mut NttPoly) {
 /// The NTT of the polynomial of `noise`. Output: |c| < 6q.
 #[inline(never)]
 pub fn noise_ntt(noise: &Noise, f_hat: &mut NttPoly) {
-    noise::sample(noise, &mut f_hat.0);
+    sample::sample_noise(noise, &mut f_hat.0);
     for i in 0..8 {
         store(first_layers_of_small(Simd128, load(&f_hat.0, i, 8)), &mut f_hat.0, i, 8);
     }

@@ -6,7 +6,6 @@ use core::array;
 use super::Simd128;
 use super::keccak::{U64x2, permute_words};
 use super::lanes::I16x8;
-use crate::keccak::{Permute, State};
 use crate::wide::{BreakEven, Spare, Wide, WideState};
 
 impl Wide for Simd128 {
@@ -55,9 +54,5 @@ impl Wide for Simd128 {
                 target[pair] = I16x8(word.0);
             }
         }
-    }
-
-    fn permute_alone(self, state: &mut State) {
-        self.permute_one(state, &[]);
     }
 }

@@ -175,7 +175,7 @@ fn finish_alone<L: Wide>(lanes: L, sponge: &Sponge<L>, lane: usize, candidates: 
     );
     let (mut rest, mut count) = (NttPoly::ZERO, candidates.count);
     while count < N {
-        lanes.permute_alone(&mut xof);
+        lanes.permute_one(&mut xof, &[]);
         count = portable::accept_candidates(&xof.0[..SHAKE128.rate], &mut rest, count);
     }
     for (bytes, c) in

@@ -18,7 +18,7 @@ pub use self::prefetch::{Upcoming, prefetch};
 pub use self::product::{PRODUCT_BOUND, multiply_each, multiply_shared, share_entry};
 pub use self::sponge::{Spare, Sponge, WideState, WideWord};
 pub use self::transpose::{transpose_in, transpose_out};
-use crate::keccak::State;
+use crate::keccak::PermuteOne;
 use crate::lanes::Lanes;
 
 /// An instruction set that runs batches.
@@ -26,7 +26,7 @@ use crate::lanes::Lanes;
 /// A 64-bit word of all [`WIDTH`](Lanes::WIDTH) Keccak states is four vectors. In the *plain* layout,
 /// block j of vector r has that word of states 8j + 2r and 8j + 2r + 1. A backend may permute in another
 /// layout, provided that XOR works on it.
-pub trait Wide: Lanes {
+pub trait Wide: Lanes + PermuteOne {
     /// Whether 16 vectors and their twiddles fit the registers, for the NTT's 4 + 3 layer merging.
     const MERGES_FOUR_LAYERS: bool;
 
@@ -59,9 +59,6 @@ pub trait Wide: Lanes {
 
     /// Keccak-f\[1600\] on every state. It is a kernel of its own, and is not inlined.
     fn permute_wide(self, state: &mut WideState<Self>, spare: &mut Spare<Self>);
-
-    /// Keccak-f\[1600\] on the rare state whose matrix entry needs a fourth block.
-    fn permute_alone(self, state: &mut State);
 
     /// Zeroes the registers in which secrets would otherwise outlast the batch.
     #[inline(always)]

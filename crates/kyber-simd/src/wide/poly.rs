@@ -3,6 +3,7 @@
 use kyber_core::backend::N;
 
 use super::Wide;
+use crate::lanes::kernel;
 
 /// Vector i is coefficient i.
 #[derive(Clone, Copy)]
@@ -17,10 +18,7 @@ pub struct WidePoly<L: Wide> {
 impl<L: Wide> WidePoly<L> {
     /// The zero polynomials.
     pub fn zero(lanes: L) -> Self {
-        let zero = lanes.run(
-            #[inline(always)]
-            || lanes.splat(0),
-        );
+        let zero = kernel!(lanes, lanes.splat(0));
         Self { c: [zero; N], padding: [zero; 4] }
     }
 }

@@ -69,6 +69,10 @@ impl Hasher for OnDemand<'_> {
     }
 }
 
+pub fn hash_public(bytes: &[u8]) -> [u8; 32] {
+    Sha3_256::default().chain(bytes).finalize_fixed().into()
+}
+
 /// Algorithm 7, a SHAKE128 block at a time.
 fn sample_ntt(mut xof: impl XofReader, a_hat: &mut NttPoly) {
     let mut block = [0; 168];

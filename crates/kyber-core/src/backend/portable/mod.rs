@@ -8,6 +8,7 @@ mod sample;
 mod workspace;
 
 pub(super) use self::encode::{compress, decode, decompress, difference, encode, is_reduced};
+pub(super) use self::hasher::hash_public;
 pub(super) use self::multiply::{inner_product, prepare_multiplicand};
 pub(super) use self::ntt::{inverse_ntt, ntt};
 pub use self::sample::accept_candidates;

@@ -4,7 +4,7 @@ use core::mem::MaybeUninit;
 
 use kyber_core::backend::{MAX_LONG_INPUT, Plain, Wiped};
 
-use crate::keccak::{Block, Padding, Permute, State};
+use crate::keccak::{Block, Padding, PermuteOne, State};
 
 const RATE: usize = size_of::<Block>();
 
@@ -53,27 +53,20 @@ impl LongHash {
         } else if self.awaits_input() {
             return false;
         } else {
-            let mut block = Wiped::<[u8; RATE]>::ZERO;
-            block[..pending.len()].copy_from_slice(pending);
-            block[pending.len()] = self.delimiter;
-            block[RATE - 1] |= 0x80;
-            self.state.xor(&block);
+            self.state.xor_last(pending, self.delimiter);
         }
         self.absorbed += RATE;
         true
     }
 
-    /// Absorbs all the whole blocks that are there, without a lane. The state stays in registers.
+    /// Absorbs all the whole blocks that are there, without a lane.
     #[inline(always)]
-    pub fn absorb_alone<const WAYS: usize>(&mut self, cpu: impl Permute<WAYS>) {
+    pub fn absorb_alone(&mut self, cpu: impl PermuteOne) {
         let pending = self.message.get(self.absorbed..self.queued).unwrap_or_default();
         // SAFETY: `enqueue` has written the first `queued` bytes.
         let blocks = unsafe { pending.assume_init_ref() }.as_chunks().0;
-        if let Some((first, rest)) = blocks.split_first() {
-            self.state.xor(first);
-            cpu.permute_one(&mut self.state, rest);
-            self.absorbed += RATE * blocks.len();
-        }
+        cpu.absorb_blocks(&mut self.state, blocks);
+        self.absorbed += RATE * blocks.len();
     }
 
     /// The bytes left to absorb, and a block for the padding.

@@ -10,7 +10,7 @@ use crate::lanes::{Lanes, Vector};
 
 /// Sets `f` to the polynomial of `noise`. Output: |c| ≤ η.
 #[inline(always)]
-pub fn sample(noise: &Noise, f: &mut [i16; N]) {
+pub fn sample_noise(noise: &Noise, f: &mut [i16; N]) {
     match noise.eta {
         2 => from_four_bits(noise.bytes(), f),
         3 => from_six_bits(noise.bytes(), f),
