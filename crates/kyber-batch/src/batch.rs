@@ -5,7 +5,7 @@ use core::borrow::Borrow;
 use core::convert::{Infallible, identity};
 use core::fmt;
 
-use kyber_simd::backend::{Parameters, kernels_of, parts::KeyParts, wide::prefetch};
+use kyber_simd::backend::{Parameters, check_length, kernels_of, parts::KeyParts, wide::prefetch};
 use kyber_simd::rand_core::TryCryptoRng;
 use kyber_simd::{
     Backend, Ciphertext, DecapsulationKey, EncapsulationKey, Error, Kem, ParameterSet,
@@ -198,10 +198,8 @@ impl<P: ParameterSet> Batch<P> {
         let job = DecapsulatePrepared(key);
         let ciphertexts = one_ahead(ciphertexts, |c| prefetch(c.as_ref()));
         let Ok(secrets) = self.run_checked(job, NoDraws, ciphertexts, |slot, c| {
-            let (c, expected) = (c.as_ref(), Ciphertext::<P>::LEN);
-            if c.len() != expected {
-                return Err(Error::Length { expected, found: c.len() });
-            }
+            let c = c.as_ref();
+            check_length(c, Ciphertext::<P>::LEN)?;
             slot.set_ciphertext(c);
             Ok(())
         });

@@ -36,15 +36,6 @@ pub enum Error {
     },
 }
 
-impl Error {
-    pub(crate) const fn check_length(bytes: &[u8], expected: usize) -> Result<(), Self> {
-        match bytes.len() {
-            found if found == expected => Ok(()),
-            found => Err(Self::Length { expected, found }),
-        }
-    }
-}
-
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {

@@ -5,7 +5,9 @@ use core::{fmt, marker::PhantomData};
 use rand_core::TryCryptoRng;
 
 use crate::backend::parts::KeyParts;
-use crate::backend::{EncodedPoly, MatrixUse, NttPoly, Parameters, Plain, Wiped, in_wiped_frame};
+use crate::backend::{
+    EncodedPoly, MatrixUse, NttPoly, Parameters, Plain, Wiped, check_length, in_wiped_frame,
+};
 use crate::parameter_set::{CiphertextBytes, EncapsulationKeyBytes, Vector, sealed::Array};
 use crate::scheme::{PrivateKey, PublicKey, Scheme};
 #[cfg(feature = "getrandom")]
@@ -30,6 +32,9 @@ pub struct Kem<P: ParameterSet> {
 impl<P: ParameterSet> Kem<P> {
     /// The bytes of a decoded t̂ or ŝ.
     pub(crate) const VECTOR_LEN: usize = size_of::<Vector<P, NttPoly>>();
+
+    /// What [`Self::encapsulate_internal`] keeps in its caller's frame: t̂.
+    pub(crate) const ENCAPSULATION_LOCALS: usize = Self::VECTOR_LEN;
 
     /// `P` on `backend`. `kyber_simd::kem` picks the fastest one.
     pub const fn with_backend(backend: Backend) -> Self {
@@ -93,7 +98,7 @@ impl<P: ParameterSet> Kem<P> {
     ///
     /// [`Error::Length`], [`Error::InconsistentKey`] or [`Error::UnreducedKey`].
     pub fn key_from_expanded_bytes(&self, bytes: &[u8]) -> Result<DecapsulationKey<P>, Error> {
-        Error::check_length(bytes, ExpandedKey::<P>::LEN)?;
+        check_length(bytes, ExpandedKey::<P>::LEN)?;
         let (s_hat, rest) = bytes.split_at(size_of::<Vector<P, EncodedPoly>>());
         let (ek, rest) = rest.split_at(EncapsulationKey::<P>::LEN);
         let [ek_hash, z] = Array::from_slice(rest.as_chunks().0);
@@ -128,7 +133,7 @@ impl<P: ParameterSet> Kem<P> {
         ek: &EncapsulationKey<P>,
         rng: &mut R,
     ) -> Result<(Ciphertext<P>, SharedSecret), R::Error> {
-        in_wiped_frame(Self::VECTOR_LEN, || {
+        in_wiped_frame(Self::ENCAPSULATION_LOCALS, || {
             let mut randomness = Wiped::<[u8; 32]>::ZERO;
             rng.try_fill_bytes(&mut *randomness)?;
             Ok(self.encapsulate_internal(ek.as_bytes(), &randomness))

@@ -123,6 +123,7 @@ pub(crate) mod sealed {
     use crate::backend::{NttPoly, Plain};
 
     pub trait Sealed {
+        #[doc(hidden)]
         type Arrays: Arrays;
     }
 

@@ -151,7 +151,7 @@ impl<P: ParameterSet> PreparedEncapsulationKey<P> {
         &self,
         randomness: &[u8; 32],
     ) -> (Ciphertext<P>, SharedSecret) {
-        in_wiped_frame(0, || self.encapsulate_on(self.backend, randomness))
+        crate::backend::parts::encapsulate_prepared(self.backend, self, randomness)
     }
 
     #[inline(always)]

@@ -5,7 +5,7 @@ use std::convert::Infallible;
 use std::marker::PhantomData;
 
 use kyber_simd::backend::parts::{self, KeyParts, PreparedPrivateParts, PreparedPublicParts};
-use kyber_simd::backend::{ENCODED_POLY_LEN, NttPoly, Parameters, kernels_of};
+use kyber_simd::backend::{ENCODED_POLY_LEN, NttPoly, Parameters, check_length, kernels_of};
 use kyber_simd::{
     Backend, Ciphertext, DecapsulationKey, EncapsulationKey, Error, ParameterSet,
     PreparedDecapsulationKey, PreparedEncapsulationKey, Seed, SharedSecret,
@@ -70,7 +70,8 @@ impl<P: ParameterSet, K: AsRef<[u8]>> Job<K> for EncapsulateEncoded<P> {
     const DRAW: usize = 32;
 
     fn stage(&self, ek: K, record: &mut Writer<'_>) -> Result<(), Error> {
-        let ek = of_length(ek.as_ref(), EncapsulationKey::<P>::LEN)?;
+        let ek = ek.as_ref();
+        check_length(ek, EncapsulationKey::<P>::LEN)?;
         if let Some(backend) = self.check_first_on {
             Parameters::of(P::ALGORITHM).check_encapsulation_key(kernels_of(backend), ek)?;
         }
@@ -166,19 +167,14 @@ impl<P: ParameterSet, C: AsRef<[u8]>> Job<C> for DecapsulatePreparedEncoded<'_, 
     }
 
     fn stage(&self, c: C, record: &mut Writer<'_>) -> Result<(), Error> {
-        record.push(of_length(c.as_ref(), Ciphertext::<P>::LEN)?);
+        let c = c.as_ref();
+        check_length(c, Ciphertext::<P>::LEN)?;
+        record.push(c);
         Ok(())
     }
 
     fn collect(&self, item: Result<Finished<'_>, Error>) -> Self::Output {
         Ok(secret(item?.output))
-    }
-}
-
-fn of_length(bytes: &[u8], expected: usize) -> Result<&[u8], Error> {
-    match bytes.len() {
-        found if found == expected => Ok(bytes),
-        found => Err(Error::Length { expected, found }),
     }
 }
 

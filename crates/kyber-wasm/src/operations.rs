@@ -34,12 +34,12 @@ impl<P: ParameterSet> Operations for Shared<P> {
         let (seeds, cells) = (rows.column(Seed::<P>::LEN), rows.column(ExpandedKey::<P>::LEN));
         // A key that is alone skips the batch, which would copy and wipe it several times.
         if let Ok(seed) = &Seed::<P>::from_bytes(seeds) {
-            write_expanded(cells, KeyParts::of(&kem().key_from_seed(seed)));
+            KeyParts::of(&kem().key_from_seed(seed)).write_expanded(cells);
             return Ok(());
         }
         let Ok(keys) = self.borrow_mut().generate_with_rng(rows.range.len(), &mut Drawn(seeds));
         for (cell, key) in cells.chunks_exact_mut(ExpandedKey::<P>::LEN).zip(&keys) {
-            write_expanded(cell, KeyParts::of(key));
+            KeyParts::of(key).write_expanded(cell);
         }
         Ok(())
     }
@@ -110,13 +110,6 @@ fn secret_keys<P: ParameterSet>(rows: &mut Rows<'_>) -> Result<Vec<Decapsulation
 fn ciphertexts<P: ParameterSet>(rows: &mut Rows<'_>) -> impl Iterator<Item = Ciphertext<P>> {
     let cells = rows.column(Ciphertext::<P>::LEN).chunks_exact(Ciphertext::<P>::LEN);
     cells.map(|cell| Ciphertext::from_bytes(cell).expect("a cell has the length of a ciphertext"))
-}
-
-/// `to_expanded_bytes`, in place and for every algorithm.
-fn write_expanded(mut cell: &mut [u8], KeyParts { s_hat, ek, ek_hash, z, .. }: KeyParts<'_>) {
-    for part in [s_hat, ek, ek_hash, z] {
-        cell.split_off_mut(..part.len()).expect("a cell holds a key").copy_from_slice(part);
-    }
 }
 
 fn write_sent<'a, P: ParameterSet>(

@@ -31,7 +31,7 @@ mod workspace;
 pub use self::handle::{declassify, from_kernels, kernels_of, with_declassifier};
 pub use self::hashing::{HashFunction, Hasher, MAX_LONG_INPUT, MatrixOrder};
 pub use self::kernels::{Add, Encode, Kernels, Multiply, Ntt, Sample};
-pub use self::parameters::{Family, MAX_RANK, Parameters};
+pub use self::parameters::{Family, MAX_RANK, Parameters, check_length};
 pub use self::poly::{
     ENCODED_POLY_LEN, EncodedPoly, Multiplicand, N, Noise, NttPoly, Poly, is_within,
 };

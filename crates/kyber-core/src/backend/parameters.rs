@@ -1,4 +1,4 @@
-//! The parameter sets as data (FIPS 203, section 8), and the check on public keys.
+//! The parameter sets as data (FIPS 203, section 8), and the checks on inputs.
 
 use super::{ENCODED_POLY_LEN, Encode};
 use crate::{Algorithm, Error};
@@ -73,10 +73,23 @@ impl Parameters {
     ///
     /// [`Error::Length`] or [`Error::UnreducedKey`].
     pub fn check_encapsulation_key(&self, kernels: &dyn Encode, ek: &[u8]) -> Result<(), Error> {
-        Error::check_length(ek, self.encapsulation_key_len())?;
+        check_length(ek, self.encapsulation_key_len())?;
         match ek.as_chunks().0.iter().all(|t_hat| kernels.is_reduced(t_hat)) {
             true => Ok(()),
             false => Err(Error::UnreducedKey),
         }
+    }
+}
+
+/// The type check of FIPS 203, section 7.
+///
+/// # Errors
+///
+/// [`Error::Length`].
+#[inline]
+pub const fn check_length(bytes: &[u8], expected: usize) -> Result<(), Error> {
+    match bytes.len() {
+        found if found == expected => Ok(()),
+        found => Err(Error::Length { expected, found }),
     }
 }

@@ -36,6 +36,14 @@ impl<'a> KeyParts<'a> {
         }
     }
 
+    /// Writes ŝ ‖ ek ‖ H(ek) ‖ z to the start of `bytes`.
+    #[inline]
+    pub fn write_expanded(self, mut bytes: &mut [u8]) {
+        for part in [self.s_hat, self.ek, self.ek_hash, self.z] {
+            bytes.split_off_mut(..part.len()).expect("room for a key").copy_from_slice(part);
+        }
+    }
+
     /// Puts a key together.
     #[inline(always)]
     pub fn assemble<P: ParameterSet>(self) -> DecapsulationKey<P> {
@@ -116,7 +124,7 @@ pub fn encapsulate<P: ParameterSet>(
     ek: &[u8],
     randomness: &[u8; 32],
 ) -> (Ciphertext<P>, SharedSecret) {
-    in_wiped_frame(Kem::<P>::VECTOR_LEN, || kem.encapsulate_internal(ek, randomness))
+    in_wiped_frame(Kem::<P>::ENCAPSULATION_LOCALS, || kem.encapsulate_internal(ek, randomness))
 }
 
 /// The same with a prepared key, on `backend` whichever one prepared it.

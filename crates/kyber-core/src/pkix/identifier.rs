@@ -7,6 +7,7 @@ use crate::{Algorithm, Error, MlKem512, MlKem768, MlKem1024};
 
 pub trait Identified {
     /// The last arc of the object identifier.
+    #[doc(hidden)]
     const ARC: u32;
 }
 

@@ -1,7 +1,7 @@
 use core::fmt;
 use core::hash::{Hash, Hasher};
 
-use crate::backend::{Parameters, Plain, parts};
+use crate::backend::{Parameters, Plain, check_length, parts};
 use crate::parameter_set::CiphertextBytes;
 use crate::{Error, ParameterSet};
 
@@ -21,7 +21,7 @@ impl<P: ParameterSet> Ciphertext<P> {
     ///
     /// [`Error::Length`].
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
-        Error::check_length(bytes, Self::LEN)?;
+        check_length(bytes, Self::LEN)?;
         Ok(parts::ciphertext(bytes))
     }
 

@@ -2,7 +2,7 @@ use core::fmt;
 
 use zeroize::ZeroizeOnDrop;
 
-use crate::backend::{EncodedPoly, Wiped, in_wiped_frame};
+use crate::backend::{EncodedPoly, Wiped, in_wiped_frame, parts::KeyParts};
 use crate::parameter_set::Vector;
 use crate::{EncapsulationKey, ExpandedKey, ParameterSet, Seed};
 
@@ -34,13 +34,7 @@ impl<P: ParameterSet> DecapsulationKey<P> {
     pub fn to_expanded_bytes(&self) -> ExpandedKey<P> {
         in_wiped_frame(0, || {
             let mut expanded = ExpandedKey::<P>(Wiped::ZERO);
-            let mut rest = expanded.0.as_mut();
-            let s_hat = self.s_hat.as_ref().as_flattened();
-            for part in [s_hat, self.ek.as_bytes(), &self.ek_hash, self.seed.z()] {
-                let target;
-                (target, rest) = rest.split_at_mut(part.len());
-                target.copy_from_slice(part);
-            }
+            KeyParts::of(self).write_expanded(expanded.0.as_mut());
             expanded
         })
     }

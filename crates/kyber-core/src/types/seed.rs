@@ -2,7 +2,7 @@ use core::{fmt, marker::PhantomData};
 
 use zeroize::ZeroizeOnDrop;
 
-use crate::backend::Wiped;
+use crate::backend::{Wiped, check_length};
 use crate::parameter_set::sealed::Array;
 use crate::{Error, ParameterSet};
 
@@ -24,7 +24,7 @@ impl<P: ParameterSet> Seed<P> {
     ///
     /// [`Error::Length`].
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
-        Error::check_length(bytes, Self::LEN)?;
+        check_length(bytes, Self::LEN)?;
         Ok(Self(Wiped::copy_of(Array::from_slice(bytes)), PhantomData))
     }
 
