@@ -18,8 +18,8 @@ mod process;
 use std::any::Any;
 use std::sync::{Mutex, PoisonError};
 
-pub use kyber_batch::{Backend, Error, MlKem768, MlKem1024, backends};
-use kyber_batch::{Kem, ParameterSet};
+use kyber_batch::Kem;
+pub use kyber_batch::{Backend, Error, MlKem768, MlKem1024, ParameterSet, backends};
 use rustls::NamedGroup;
 use rustls::crypto::{CryptoProvider, SupportedKxGroup};
 
