@@ -116,17 +116,30 @@ fn each_fault_has_its_error() {
     assert_eq!(verdict(&pkcs8(0, 4, &[1; 64], &[])), Err(Error::NotMlKem));
     assert_eq!(pkix::algorithm_of(pkcs8(0, 4, &[1; 64], &[])), Err(Error::NotMlKem));
     assert_eq!(verdict(&pkcs8(0, 2, &tlv(0x81, &[&[1; 64]]), &[])), Err(Error::MalformedKeyFile));
-    assert_eq!(verdict(&ek.to_spki_der()), Err(Error::MalformedKeyFile));
+    assert_eq!(verdict(&ek.to_spki_der()), Err(Error::WrongKeyKind));
     assert_eq!(verdict(&[&file[..], &[0]].concat()), Err(Error::MalformedKeyFile));
     assert!((0..file.len()).all(|len| verdict(&file[..len]) == Err(Error::MalformedKeyFile)));
 
     let public = |file: Vec<u8>| EncapsulationKey::<MlKem768>::from_spki_der(&file).unwrap_err();
     let plain = identifier(2, &[]);
+    assert_eq!(public(file.to_vec()), Error::WrongKeyKind);
     assert_eq!(public(spki(&identifier(1, &[]), 0, ek.as_bytes())), wrong);
     assert_eq!(public(spki(&identifier(2, &[5, 0]), 0, ek.as_bytes())), Error::MalformedKeyFile);
     assert_eq!(public(spki(&plain, 1, &[0; 1184])), Error::MalformedKeyFile);
     assert_eq!(public(spki(&plain, 0, &[0xff; 1184])), Error::UnreducedKey);
     assert_eq!(public(spki(&plain, 0, &[0; 800])), Error::Length { expected: 1184, found: 800 });
+}
+
+#[test]
+fn an_encrypted_key_is_named_as_such() {
+    let pbes2 = tlv(0x30, &[&[6, 9, 0x2a, 0x86, 0x48, 0x86, 0xf7, 0x0d, 1, 5, 13], &[0x30, 0]]);
+    let der = tlv(0x30, &[&pbes2, &tlv(4, &[&[7; 96]])]);
+    assert_eq!(verdict(&der), Err(Error::EncryptedKeyFile));
+    assert_eq!(pkix::algorithm_of(&der), Err(Error::EncryptedKeyFile));
+
+    let pem = key::<MlKem768>(&[1; 64]).to_pkcs8_pem().replace("PRIVATE", "ENCRYPTED PRIVATE");
+    assert_eq!(kem::<MlKem768>().key_from_pkcs8_pem(&pem).err(), Some(Error::EncryptedKeyFile));
+    assert_eq!(pkix::algorithm_of(&pem), Err(Error::EncryptedKeyFile));
 }
 
 /// They are wrapped in another crate's type, which has not always hidden its contents.
@@ -152,8 +165,10 @@ fn pem_may_be_untidy_but_holds_one_block() {
         assert_eq!(EncapsulationKey::from_spki_pem(&text).as_ref(), Ok(ek));
     }
     let empty = "-----BEGIN PUBLIC KEY-----\n-----END PUBLIC KEY-----";
-    for text in [&pem.repeat(2), &pem[..900], &pem[1..], &dk.to_pkcs8_pem(), empty, ""] {
+    for text in [&pem.repeat(2), &pem[..900], &pem[1..], empty, ""] {
         let error = EncapsulationKey::<MlKem768>::from_spki_pem(text).unwrap_err();
         assert_eq!(error, Error::MalformedKeyFile);
     }
+    let private = EncapsulationKey::<MlKem768>::from_spki_pem(&dk.to_pkcs8_pem());
+    assert_eq!(private, Err(Error::WrongKeyKind));
 }

@@ -19,7 +19,7 @@ static TALLY: Tally<9> = Tally::new([
     "wrong length",
     "unreduced",
     "inconsistent",
-    "malformed file",
+    "unusable file",
     "another algorithm",
 ]);
 
@@ -134,7 +134,9 @@ fn count<T>(result: &Result<T, Error>, accepted: &str) {
         Err(Error::Length { .. }) => "wrong length",
         Err(Error::UnreducedKey) => "unreduced",
         Err(Error::InconsistentKey) => "inconsistent",
-        Err(Error::MalformedKeyFile) => "malformed file",
+        Err(Error::MalformedKeyFile | Error::EncryptedKeyFile | Error::WrongKeyKind) => {
+            "unusable file"
+        }
         Err(Error::NotMlKem | Error::WrongAlgorithm { .. }) => "another algorithm",
         Err(other) => panic!("import cannot fail with {other:?}"),
     });

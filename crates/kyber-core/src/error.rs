@@ -23,9 +23,13 @@ pub enum Error {
     Randomness,
     /// The name is not that of an [`Algorithm`].
     UnknownAlgorithm,
-    /// A key file is not the SPKI or unencrypted PKCS#8 that was asked for, or is damaged.
+    /// A key file is damaged, or is not one SPKI or PKCS#8 key.
     MalformedKeyFile,
-    /// A key file holds a key of another kind, such as RSA or ML-DSA.
+    /// A key file is encrypted with a passphrase. `kyber convert --decrypt` opens it.
+    EncryptedKeyFile,
+    /// A key file holds a public key where a private one was asked for, or the reverse.
+    WrongKeyKind,
+    /// A key file holds a key of another scheme, such as RSA or ML-DSA.
     NotMlKem,
     /// A key file holds a key of another parameter set.
     WrongAlgorithm {
@@ -49,8 +53,12 @@ impl fmt::Display for Error {
                 f.write_str("invalid decapsulation key: its parts contradict each other")
             }
             Self::Randomness => f.write_str("the operating system gave no randomness"),
-            Self::MalformedKeyFile => f.write_str(
-                "malformed key file: it is damaged, encrypted, or not one key of the expected kind",
+            Self::MalformedKeyFile => {
+                f.write_str("malformed key file: it is damaged, or not one SPKI or PKCS#8 key")
+            }
+            Self::EncryptedKeyFile => f.write_str("the key file is encrypted with a passphrase"),
+            Self::WrongKeyKind => f.write_str(
+                "the key file holds a public key in place of a private one, or the reverse",
             ),
             Self::NotMlKem => f.write_str("the key file holds no ML-KEM key"),
             Self::WrongAlgorithm { expected, found } => {

@@ -35,8 +35,9 @@ mod private_key;
 mod public_key;
 
 use der::Decode;
+use der::asn1::{AnyRef, OctetStringRef};
 use pkcs8::PrivateKeyInfoRef;
-use spki::SubjectPublicKeyInfoRef;
+use spki::{AlgorithmIdentifierRef, SubjectPublicKeyInfoRef};
 
 use crate::{Algorithm, Error, MlKem512, MlKem768, MlKem1024, ParameterSet};
 
@@ -61,7 +62,7 @@ impl MlKemParameterSet for MlKem1024 {}
 ///
 /// # Errors
 ///
-/// [`Error::MalformedKeyFile`] or [`Error::NotMlKem`].
+/// [`Error::MalformedKeyFile`], [`Error::EncryptedKeyFile`] or [`Error::NotMlKem`].
 pub fn algorithm_of(file: impl AsRef<[u8]>) -> Result<Algorithm, Error> {
     let file = file.as_ref();
     match algorithm_of_der(file) {
@@ -73,11 +74,33 @@ pub fn algorithm_of(file: impl AsRef<[u8]>) -> Result<Algorithm, Error> {
 }
 
 fn algorithm_of_der(der: &[u8]) -> Result<Algorithm, Error> {
-    let identifier = SubjectPublicKeyInfoRef::from_der(der)
+    identifier::algorithm(&identifier_of(der)?)
+}
+
+/// The identifier in a key of either kind.
+fn identifier_of(der: &[u8]) -> Result<AlgorithmIdentifierRef<'_>, Error> {
+    SubjectPublicKeyInfoRef::from_der(der)
         .map(|info| info.algorithm)
         .or_else(|_| PrivateKeyInfoRef::from_der(der).map(|info| info.algorithm))
-        .map_err(malformed)?;
-    identifier::algorithm(&identifier)
+        .map_err(
+            |_| if is_encrypted(der) { Error::EncryptedKeyFile } else { Error::MalformedKeyFile },
+        )
+}
+
+/// Whether `der` has the shape of an EncryptedPrivateKeyInfo (RFC 5958).
+fn is_encrypted(der: &[u8]) -> bool {
+    let fields = AnyRef::from_der(der).and_then(|info| {
+        info.sequence(|fields| {
+            AlgorithmIdentifierRef::decode(fields)?;
+            <&OctetStringRef>::decode(fields)
+        })
+    });
+    fields.is_ok()
+}
+
+/// Why `der` did not parse as the kind of key that was asked for.
+fn diagnose(der: &[u8]) -> Error {
+    identifier_of(der).err().unwrap_or(Error::WrongKeyKind)
 }
 
 /// Drops a parser's error, whose type is not ours to promise and whose text may quote a secret.

@@ -21,8 +21,11 @@ pub fn encode(label: &str, der: &[u8]) -> String {
 pub fn decode(text: &[u8], labels: &[&str]) -> Result<Zeroizing<Vec<u8>>, Error> {
     let block = only_block(text).ok_or(Error::MalformedKeyFile)?;
     let mut decoder = Decoder::new_detect_wrap(&block).map_err(malformed)?;
-    if !labels.contains(&decoder.type_label()) {
-        return Err(Error::MalformedKeyFile);
+    match decoder.type_label() {
+        label if labels.contains(&label) => {}
+        PUBLIC_KEY | PRIVATE_KEY => return Err(Error::WrongKeyKind),
+        "ENCRYPTED PRIVATE KEY" => return Err(Error::EncryptedKeyFile),
+        _ => return Err(Error::MalformedKeyFile),
     }
     let mut der = Zeroizing::new(Vec::with_capacity(block.len()));
     decoder.decode_to_end(&mut der).map_err(malformed)?;

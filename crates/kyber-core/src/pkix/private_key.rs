@@ -9,7 +9,7 @@ use der::{Decode, Encode, Reader, Tag, TagNumber, Tagged};
 use pkcs8::PrivateKeyInfoRef;
 use zeroize::Zeroizing;
 
-use super::{FITS, MlKemParameterSet, identifier, malformed, pem};
+use super::{FITS, MlKemParameterSet, diagnose, identifier, malformed, pem};
 use crate::backend::{declassify, in_wiped_frame, parts::encapsulate};
 use crate::{DecapsulationKey, EncapsulationKey, Error, ExpandedKey, Kem, Seed};
 
@@ -66,14 +66,15 @@ impl<P: MlKemParameterSet> Kem<P> {
     ///
     /// # Errors
     ///
-    /// [`Error::MalformedKeyFile`], [`Error::NotMlKem`], [`Error::WrongAlgorithm`], and those of
+    /// [`Error::MalformedKeyFile`], [`Error::EncryptedKeyFile`], [`Error::WrongKeyKind`],
+    /// [`Error::NotMlKem`], [`Error::WrongAlgorithm`], and those of
     /// [`key_from_expanded_bytes`](Self::key_from_expanded_bytes).
     pub fn key_from_pkcs8_der(&self, der: &[u8]) -> Result<DecapsulationKey<P>, Error> {
         in_wiped_frame(5 * ExpandedKey::<P>::LEN, || self.read_pkcs8(der))
     }
 
     fn read_pkcs8(&self, der: &[u8]) -> Result<DecapsulationKey<P>, Error> {
-        let info = PrivateKeyInfoRef::from_der(der).map_err(malformed)?;
+        let info = PrivateKeyInfoRef::from_der(der).map_err(|_| diagnose(der))?;
         identifier::check::<P>(&info.algorithm)?;
         let parts = Parts::parse::<P>(info.private_key.as_bytes()).map_err(malformed)?;
         let dk = match (parts.seed, parts.expanded) {

@@ -5,7 +5,7 @@ use alloc::{string::String, vec::Vec};
 use der::{Decode, Encode, asn1::BitStringRef};
 use spki::SubjectPublicKeyInfoRef;
 
-use super::{FITS, MlKemParameterSet, identifier, malformed, pem};
+use super::{FITS, MlKemParameterSet, diagnose, identifier, pem};
 use crate::{EncapsulationKey, Error};
 
 impl<P: MlKemParameterSet> EncapsulationKey<P> {
@@ -13,10 +13,11 @@ impl<P: MlKemParameterSet> EncapsulationKey<P> {
     ///
     /// # Errors
     ///
-    /// [`Error::MalformedKeyFile`], [`Error::NotMlKem`], [`Error::WrongAlgorithm`], and those of
+    /// [`Error::MalformedKeyFile`], [`Error::EncryptedKeyFile`], [`Error::WrongKeyKind`],
+    /// [`Error::NotMlKem`], [`Error::WrongAlgorithm`], and those of
     /// [`from_bytes`](Self::from_bytes).
     pub fn from_spki_der(der: &[u8]) -> Result<Self, Error> {
-        let info = SubjectPublicKeyInfoRef::from_der(der).map_err(malformed)?;
+        let info = SubjectPublicKeyInfoRef::from_der(der).map_err(|_| diagnose(der))?;
         identifier::check::<P>(&info.algorithm)?;
         Self::from_bytes(info.subject_public_key.as_bytes().ok_or(Error::MalformedKeyFile)?)
     }
