@@ -104,7 +104,7 @@ fn check(options: &Options, file: &[u8]) {
 
     let [whole, trickled] =
         [Source::new(Cursor::new(file.clone()), size), Source::new(trickle(), size)]
-            .map(|source| read::first_line(source).ok());
+            .map(|source| read::FirstLine::of(source).ok().map(|line| line.bytes));
     assert_eq!(whole, trickled);
 }
 

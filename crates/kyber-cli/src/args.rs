@@ -272,7 +272,7 @@ pub struct PassphraseFile {
 
 #[derive(Args)]
 pub struct Compute {
-    /// One of `kyber backends`, or `gpu` for the first GPU [default: the CPU's fastest]
+    /// One of `kyber backends`, or `gpu` for gpu:0 [default: the CPU's fastest]
     #[arg(long, value_name = "NAME")]
     pub backend: Option<String>,
     /// Threads for a file of many records [default: one for each core; with a GPU, at most 4]

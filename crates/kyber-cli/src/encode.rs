@@ -7,7 +7,7 @@ use pem_rfc7468::LineEnding;
 
 use crate::args::{BytesFormat, KeyFormat, KeyStyle};
 use crate::encrypt::encrypt;
-use crate::read::{Label, Problem, Result, Set, has_der};
+use crate::read::{Label, Problem, Result, Set, has_der, passes_for_raw};
 
 /// Writes `records` one after another. The first shows how much room they need.
 pub fn try_render<T, E>(
@@ -142,6 +142,11 @@ impl PrivateKeyWriter {
             assert!(!encrypts, "the style was checked");
             let label = Label::KyberPrivateKey(P::ALGORITHM);
             match key.seed().filter(|_| !expanded) {
+                Some(seed) if format == KeyFormat::Raw && !passes_for_raw(seed.as_bytes()) => {
+                    let cause =
+                        "the seed looks like text or DER, and would not be read back as raw bytes";
+                    return Err(Problem::new(cause).remedy("use --format pem"));
+                }
                 Some(seed) => format.write(label, seed.as_bytes(), out),
                 None => format.write(label, key.to_expanded_bytes().as_bytes(), out),
             }

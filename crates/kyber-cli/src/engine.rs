@@ -1,76 +1,12 @@
-//! The choice of backend, and the cryptography on one chunk of records.
-
-use std::num::NonZero;
-use std::thread;
+//! The cryptography on one chunk of records.
 
 use kyber_batch::Batch;
 use kyber_simd::{
-    Backend, Ciphertext, DecapsulationKey, EncapsulationKey, PreparedDecapsulationKey,
+    Ciphertext, DecapsulationKey, EncapsulationKey, PreparedDecapsulationKey,
     PreparedEncapsulationKey, Seed, SharedSecret,
 };
 
-use crate::args::Compute;
-use crate::gpu::{self, Gpu};
-use crate::read::{Decoder, Kind, PrivateKey, Problem, Record, Result, Set};
-
-/// The backends of all CPUs, to tell one that this CPU lacks from a misspelt name.
-const BACKEND_NAMES: [&str; 7] =
-    ["portable", "avx2", "avx512", "neon", "neon-sha3", "armv7-neon", "simd128"];
-
-/// A device's chunks are long, and each thread holds one.
-const THREADS_FOR_A_GPU: usize = 4;
-
-/// Where the work runs.
-#[derive(Clone, Copy)]
-pub struct Machine {
-    /// With a GPU, this still checks keys as they are read, and prepares a key that serves many records.
-    pub backend: Backend,
-    pub gpu: Option<Gpu>,
-    pub threads: usize,
-}
-
-impl Machine {
-    pub fn new(args: &Compute) -> Result<Self> {
-        let machine = Self::named(args.backend.as_deref())?;
-        let cores = || thread::available_parallelism().map_or(1, NonZero::get);
-        let most = if machine.gpu.is_some() { THREADS_FOR_A_GPU } else { usize::MAX };
-        Ok(Self { threads: args.threads.map_or_else(|| cores().min(most), usize::from), ..machine })
-    }
-
-    /// One thread on the backend called `name`, or else on the CPU's fastest.
-    pub fn named(name: Option<&str>) -> Result<Self> {
-        let gpu = name.map_or(Ok(None), gpu::find)?;
-        Ok(Self { backend: find_backend(name.filter(|_| gpu.is_none()))?, gpu, threads: 1 })
-    }
-
-    /// For a GPU, this builds and tests the kernels.
-    pub fn engines<P: Set>(self) -> Result<Engines<P>> {
-        let Self { backend, gpu, .. } = self;
-        match gpu {
-            Some(gpu) => gpu.engines(),
-            None => {
-                let make = move || Box::new(Batch::<P>::with_backend(backend)) as _;
-                Ok(Engines { chunk_len: None, make: Box::new(make) })
-            }
-        }
-    }
-}
-
-/// The backend called `name`, or else the fastest.
-fn find_backend(name: Option<&str>) -> Result<Backend> {
-    let is_named = |other: &str| name.is_none_or(|name| name.eq_ignore_ascii_case(other));
-    kyber_simd::backends().find(|backend| is_named(backend.name())).ok_or_else(|| {
-        let name = name.unwrap_or_default();
-        let usable: Vec<&str> = kyber_simd::backends().map(|backend| backend.name()).collect();
-        let usable = usable.join(", ");
-        let problem = if BACKEND_NAMES.into_iter().any(is_named) {
-            Problem::new(format!("this CPU cannot run the backend {name}; it has {usable}"))
-        } else {
-            Problem::usage(format!("there is no backend {name:?}; this CPU has {usable}"))
-        };
-        problem.remedy("leave out --backend to use the fastest")
-    })
-}
+use crate::read::{Decoder, Kind, PrivateKey, Record, Result, Set};
 
 pub type Encapsulations<P> = Vec<(Ciphertext<P>, SharedSecret)>;
 
@@ -81,7 +17,7 @@ pub struct Engines<P: Set> {
     pub make: Box<dyn Fn() -> Box<dyn Engine<P>> + Sync>,
 }
 
-/// One thread's means of computing. The commands reach the library's operations only through it.
+/// One thread's means of running batches, on a CPU or a GPU.
 pub trait Engine<P: Set> {
     fn generate(&mut self, count: usize) -> Result<Vec<DecapsulationKey<P>>>;
 

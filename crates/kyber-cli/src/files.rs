@@ -1,5 +1,6 @@
 //! What paths name, and all that differs between operating systems about it.
 
+use std::ffi::OsStr;
 use std::fs::{self, File, Metadata};
 use std::io;
 use std::path::{self, Path, PathBuf};
@@ -89,8 +90,23 @@ pub fn name(path: &Path, dash: &str) -> String {
     if is_dash(path) {
         return dash.to_owned();
     }
+    if may_be_secret(path.as_os_str()) && !path.exists() {
+        return "an argument that may be a key (those are read only from files)".to_owned();
+    }
     let escape = |c: char| if c.is_control() { c.escape_default().to_string() } else { c.into() };
     path.to_string_lossy().chars().map(escape).collect()
+}
+
+/// Whether `argument` is a private key in PEM, or has a run of hex or base64 as long as a seed's. Other
+/// programs take those as arguments, and a message must not repeat them.
+pub fn may_be_secret(argument: &OsStr) -> bool {
+    const SEED_IN_BASE64: usize = 86;
+    let argument = argument.to_string_lossy();
+    let is_digit = |c: char| c.is_ascii_alphanumeric() || "+/:\r\n".contains(c);
+    // One digit of base64 in 64 is a slash. A path has more.
+    let is_seed =
+        |run: &str| run.len() >= SEED_IN_BASE64 && run.matches('/').count() < run.len() / 8;
+    argument.contains("PRIVATE KEY-----") || argument.split(|c| !is_digit(c)).any(is_seed)
 }
 
 /// Standard input without the standard library's buffer, which is never wiped.

@@ -1,6 +1,5 @@
 //! Opens the files that a command reads, and remembers them, so that no output replaces one.
 
-use std::ffi::OsStr;
 use std::fs::{self, File, Metadata};
 use std::io::{IsTerminal, Seek};
 use std::path::Path;
@@ -67,22 +66,7 @@ pub fn source(path: &Path) -> Result<Source> {
 }
 
 pub fn name(path: &Path) -> String {
-    if may_be_secret(path.as_os_str()) && !path.exists() {
-        return "an argument that may be a key (those are read only from files)".to_owned();
-    }
     files::name(path, "standard input")
-}
-
-/// Whether `argument` is a private key in PEM, or has a run of hex or base64 as long as a seed's. Other
-/// programs take those as arguments, and a message must not repeat them.
-pub fn may_be_secret(argument: &OsStr) -> bool {
-    const SEED_IN_BASE64: usize = 86;
-    let argument = argument.to_string_lossy();
-    let is_digit = |c: char| c.is_ascii_alphanumeric() || "+/:\r\n".contains(c);
-    // One digit of base64 in 64 is a slash. A path has more.
-    let is_seed =
-        |run: &str| run.len() >= SEED_IN_BASE64 && run.matches('/').count() < run.len() / 8;
-    argument.contains("PRIVATE KEY-----") || argument.split(|c| !is_digit(c)).any(is_seed)
 }
 
 fn open(path: &Path) -> Result<Source> {

@@ -2,7 +2,8 @@
 //!
 //! 1. `args.rs` is the command line, and `commands/` has one file per command.
 //! 2. `input.rs` opens a file, and `read/` turns it into records and keys.
-//! 3. `pipeline.rs` deals the records out to threads, each of which has an `engine.rs`: the CPU's, or `gpu/`.
+//! 3. `pipeline.rs` deals the records out to threads. Each has an `engine.rs`, on the CPU or in `gpu/`, as
+//!    `machine.rs` has chosen.
 //! 4. `encode.rs` and `encrypt.rs` format the results, and `output/` writes them, all or nothing.
 
 #![forbid(unsafe_code)]
@@ -15,6 +16,7 @@ mod engine;
 mod files;
 mod gpu;
 mod input;
+mod machine;
 mod output;
 mod passphrase;
 mod pipeline;
@@ -53,7 +55,7 @@ fn main() -> ExitCode {
 fn parse_arguments() -> Result<args::Command> {
     match args::Cli::try_parse() {
         Ok(cli) => Ok(cli.command),
-        Err(error) if error.use_stderr() && input::may_be_secret(error.to_string().as_ref()) => {
+        Err(error) if error.use_stderr() && files::may_be_secret(error.to_string().as_ref()) => {
             Err(Problem::usage("an unexpected argument may be a key, and so is not shown")
                 .remedy("keys are read only from files, or from `-`; see `kyber --help`"))
         }

@@ -4,7 +4,7 @@ use std::io;
 use std::path::Path;
 
 use crate::input;
-use crate::read::{self, Problem, Result};
+use crate::read::{FirstLine, Problem, Result};
 
 /// The passphrase of the key file `name`.
 pub fn existing(file: Option<&Path>, name: &str) -> Result<Vec<u8>> {
@@ -16,11 +16,20 @@ pub fn existing(file: Option<&Path>, name: &str) -> Result<Vec<u8>> {
 
 /// A passphrase to encrypt with. The prompt asks twice, as a typing error would lose the key.
 pub fn new(file: Option<&Path>) -> Result<Vec<u8>> {
-    let passphrase = match file {
-        Some(file) => from_file(file)?,
-        None => ask("New passphrase: ")?,
-    };
-    if file.is_none() && !passphrase.is_empty() && ask("Again: ")? != passphrase {
+    if let Some(file) = file {
+        let line = first_line(file)?;
+        let passphrase = check_new(line.bytes)?;
+        if line.cuts_binary_short {
+            return Err(Problem::new(
+                "the file is binary, and only its bytes before a line end would count",
+            )
+            .remedy("make one that is text, as with `openssl rand -hex 32`")
+            .in_file(&input::name(file)));
+        }
+        return Ok(passphrase);
+    }
+    let passphrase = ask("New passphrase: ")?;
+    if !passphrase.is_empty() && ask("Again: ")? != passphrase {
         return Err(Problem::new("the two passphrases differ").remedy("try again"));
     }
     check_new(passphrase)
@@ -31,7 +40,7 @@ pub fn check_new(passphrase: Vec<u8>) -> Result<Vec<u8>> {
         return Err(Problem::new("the passphrase is empty, which would protect nothing")
             .remedy("type one, or put it on the first line of the --passphrase-file"));
     }
-    // Other programs would cut it short there, and a binary file is cut short at its first line end.
+    // Other programs would cut it short there.
     if passphrase.contains(&0) {
         return Err(Problem::new("the passphrase has a NUL byte, so nobody could type it")
             .remedy("save the --passphrase-file as text, in UTF-8"));
@@ -46,7 +55,11 @@ pub fn check_new(passphrase: Vec<u8>) -> Result<Vec<u8>> {
 }
 
 pub fn from_file(path: &Path) -> Result<Vec<u8>> {
-    read::first_line(input::source(path)?).map_err(|problem| problem.in_file(&input::name(path)))
+    Ok(first_line(path)?.bytes)
+}
+
+fn first_line(path: &Path) -> Result<FirstLine> {
+    FirstLine::of(input::source(path)?).map_err(|problem| problem.in_file(&input::name(path)))
 }
 
 fn ask(prompt: &str) -> Result<Vec<u8>> {

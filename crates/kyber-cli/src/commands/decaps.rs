@@ -2,8 +2,9 @@ use kyber_simd::{Ciphertext, EncapsulationKey, Kem, SharedSecret};
 
 use super::{algorithm_of, secret_output};
 use crate::args::{BytesFormat, Decaps};
-use crate::engine::{Machine, collect_exactly};
+use crate::engine::collect_exactly;
 use crate::input::{self, Inputs};
+use crate::machine::Machine;
 use crate::output::Outputs;
 use crate::pipeline::{self, Job, Rendered};
 use crate::read::{Decoder, Problem, Record, Records, Result, Set, Want, with_set};

@@ -2,9 +2,10 @@ use kyber_simd::Kem;
 
 use super::{algorithm_of, secret_output};
 use crate::args::{BytesFormat, Encaps};
-use crate::engine::{Encapsulations, Machine};
+use crate::engine::Encapsulations;
 use crate::files;
 use crate::input::{self, Inputs};
+use crate::machine::Machine;
 use crate::output::{Outputs, Target};
 use crate::pipeline::{self, Job, Rendered};
 use crate::read::{Decoder, Problem, Records, Request, Result, Set, Want, with_set};

@@ -3,8 +3,8 @@ use sha3::{Digest, Sha3_256};
 
 use super::DEFAULT_ALGORITHM;
 use crate::args::Inspect;
-use crate::engine::Machine;
 use crate::input::{self, Inputs};
+use crate::machine::Machine;
 use crate::output::{Outputs, Target};
 use crate::passphrase;
 use crate::read::{Decoder, Kind, Record, Records, Request, Result, Set, Want, with_set};

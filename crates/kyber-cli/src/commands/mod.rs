@@ -16,7 +16,8 @@ use clap::CommandFactory;
 use kyber_simd::Algorithm;
 
 use crate::args::{BytesFormat, Cli, Command};
-use crate::engine::{Engine, Machine};
+use crate::engine::Engine;
+use crate::machine::Machine;
 use crate::output::{self, Outputs, Target};
 use crate::pipeline::{self, Job, Rendered};
 use crate::read::{Decoder, Record, Records, Result, Set};

@@ -1,7 +1,7 @@
 use super::algorithm_of;
 use crate::args::{KeyFormat, Pubkey};
-use crate::engine::Machine;
 use crate::input::{self, Inputs};
+use crate::machine::Machine;
 use crate::output::{Outputs, Target};
 use crate::read::{Records, Result, Set, Want, with_set};
 

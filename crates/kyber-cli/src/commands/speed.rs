@@ -5,8 +5,8 @@ use kyber_simd::Kem;
 
 use super::DEFAULT_ALGORITHM;
 use crate::args::Speed;
-use crate::engine::Machine;
 use crate::gpu::Gpu;
+use crate::machine::Machine;
 use crate::output;
 use crate::read::{Result, Set, with_set};
 

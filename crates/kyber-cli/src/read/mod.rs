@@ -10,12 +10,15 @@
 //! 3. `framing` picks between them. `lengths` says what bytes without a label may be.
 //! 4. `records` applies the rules for a whole file, with `companions` and `encrypted`.
 //! 5. `decoder` checks each key, for the algorithm that `set` selects.
+//!
+//! `first_line` reads a passphrase file.
 
 mod body;
 mod companions;
 mod decoder;
 mod digits;
 mod encrypted;
+mod first_line;
 mod framing;
 mod lengths;
 mod pem;
@@ -31,6 +34,7 @@ mod survey;
 mod utf16;
 
 pub use self::decoder::{Decoder, PrivateKey};
+pub use self::first_line::FirstLine;
 pub use self::pem::Label;
 pub use self::problem::{Problem, Result, Severity};
 pub use self::record::{Kind, Record, Want};
@@ -38,4 +42,4 @@ pub use self::records::{Records, Request};
 pub(crate) use self::set::with_set;
 pub use self::set::{Set, has_der};
 pub use self::source::Source;
-pub use self::survey::first_line;
+pub use self::survey::passes_for_raw;

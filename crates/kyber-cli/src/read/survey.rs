@@ -1,5 +1,7 @@
 //! Decides a file's encoding, once, from its start: PEM, hex, base64, DER, and otherwise raw.
 
+use std::io::Cursor;
+
 use super::digits::{self, Alphabet, is_control};
 use super::utf16::{self, ByteOrder};
 use super::{Problem, Result, Source, pem, structure};
@@ -83,23 +85,18 @@ impl Survey {
     }
 }
 
-/// The first line of a text file, without its line end or a byte-order mark.
-pub fn first_line(mut source: Source) -> Result<Vec<u8>> {
-    // A pipe may stay open after its first line, so there is no waiting for a whole prefix.
-    match source.peek(2)? {
-        [0xff, 0xfe] => source = utf16::transcode(source, u16::from_le_bytes),
-        [0xfe, 0xff] => source = utf16::transcode(source, u16::from_be_bytes),
-        _ => {}
-    }
-    let end = source.find(1, |text| memchr::memchr(b'\n', text))?;
-    let line = &source.window()[..end.unwrap_or(source.window().len())];
-    let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line);
-    Ok(line.strip_suffix(b"\r").unwrap_or(line).to_vec())
+/// Whether a file of just these `bytes` would be read as they are, and not as text or DER.
+pub fn passes_for_raw(bytes: &[u8]) -> bool {
+    let source = Source::new(Cursor::new(bytes.to_vec()), None);
+    Survey::of(source).is_ok_and(|(survey, _)| survey.encoding() == "raw" && survey.sample == bytes)
 }
 
 /// One raw seed in 32,768 starts with a byte-order mark, so a mark counts only if text follows.
 fn utf16_order(prefix: &[u8]) -> Option<ByteOrder> {
-    let orders: [ByteOrder; 2] = [u16::from_le_bytes, u16::from_be_bytes];
+    let orders: [ByteOrder; 2] = [
+        |unit| mark_narrow_pem(u16::from_le_bytes(unit)),
+        |unit| mark_narrow_pem(u16::from_be_bytes(unit)),
+    ];
     let units = prefix.as_chunks().0;
     orders.into_iter().find(|order| {
         let has_mark = units.first().is_some_and(|&unit| order(unit) == 0xfeff);
@@ -111,6 +108,12 @@ fn utf16_order(prefix: &[u8]) -> Option<ByteOrder> {
             pem::occurs_in(&text) || (is_text(&text) && narrow >= (units.len() - 1) * 9 / 10)
         }
     })
+}
+
+/// An 8-bit PEM block appended to UTF-16 would pass for Chinese prose, and be skipped. With a control
+/// character for each pair of its hyphens, it is refused.
+fn mark_narrow_pem(unit: u16) -> u16 {
+    if unit == u16::from_le_bytes(*b"--") { 1 } else { unit }
 }
 
 fn is_text(bytes: &[u8]) -> bool {

@@ -4,20 +4,12 @@ use std::io::{self, Read};
 
 use super::Source;
 
-/// Reads one code unit: `u16::from_le_bytes` or `u16::from_be_bytes`.
+/// Reads one code unit, as `u16::from_le_bytes` does.
 pub type ByteOrder = fn([u8; 2]) -> u16;
-
-/// Two hyphens of 8-bit text, taken for one code unit.
-const NARROW_HYPHENS: u16 = u16::from_le_bytes(*b"--");
 
 pub fn decode(bytes: &[u8], order: ByteOrder) -> Vec<u8> {
     let (units, odd_byte) = bytes.as_chunks();
-    // An 8-bit PEM block appended to UTF-16 would pass for Chinese prose, and be skipped. As a
-    // control character, it is refused.
-    let units = units.iter().map(|&unit| match order(unit) {
-        NARROW_HYPHENS => 1,
-        unit => unit,
-    });
+    let units = units.iter().copied().map(order);
     let text: String =
         char::decode_utf16(units).map(|c| c.unwrap_or(char::REPLACEMENT_CHARACTER)).collect();
     [text.as_bytes(), odd_byte].concat()
@@ -54,25 +46,5 @@ impl Read for Transcoder {
         out[..text.len()].copy_from_slice(&text);
         self.source.consume(len);
         Ok(text.len())
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use std::io::{Cursor, Read};
-
-    use super::super::{Source, first_line};
-
-    #[test]
-    fn a_passphrase_survives_a_read_that_ends_anywhere() {
-        let passphrase = "a\u{1f511}\u{1f512}b";
-        let text = format!("\u{feff}{passphrase}\r\n");
-        let bytes: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
-        for cut in 0..bytes.len() {
-            let [start, rest] =
-                [&bytes[..cut], &bytes[cut..]].map(|part| Cursor::new(part.to_vec()));
-            let line = first_line(Source::new(start.chain(rest), None)).unwrap();
-            assert_eq!(line, passphrase.as_bytes(), "cut at {cut}");
-        }
     }
 }

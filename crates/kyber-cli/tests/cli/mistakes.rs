@@ -261,11 +261,23 @@ fn a_key_given_as_an_argument_is_not_repeated() {
     let seed = counting_seed();
     let file = pem("PRIVATE KEY", &pkcs8(ML_KEM_768, &seed));
     for key in [hex(&seed), base64(&seed), wrap(&base64(&seed), 76), file] {
-        for (command, status) in [("pubkey --", 1), ("pubkey a.key", 2)] {
+        for (command, status) in
+            [("pubkey --", 1), ("pubkey a.key", 2), ("pubkey a.key --backend", 2)]
+        {
             let output = s.command(command).arg(&key).output().unwrap();
             assert_message(&output, status, &["may be a key", "only from files"]);
         }
     }
+    let in_no_folder = format!("decaps a.key a.ct --secret missing/{}", hex(&seed));
+    s.fails(&in_no_folder, &["may be a key"]);
     let long_path = "no/such/folder/".repeat(8) + "key";
     s.fails(&format!("pubkey {long_path}"), &[&long_path]);
+}
+
+#[test]
+fn a_raw_seed_that_would_be_read_as_text_is_not_written() {
+    let s = Sandbox::new();
+    s.write("seed", hex(&[b'A'; 64]));
+    s.fails("keygen k --seed seed --format raw", &["looks like text", "--format pem"]);
+    s.ok("keygen k --seed seed");
 }
