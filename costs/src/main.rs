@@ -4,7 +4,7 @@
 //! kyber-costs BACKEND [CALLS]
 //! ```
 //!
-//! It prints a line of `job nanoseconds` for each. An emulator counts one call. Where time is real,
+//! It prints a line of `job nanoseconds items` for each. An emulator counts one call. Where time is real,
 //! as in Node, ask for many `CALLS`.
 
 mod batches;

@@ -4,7 +4,7 @@ use std::fmt;
 
 /// How a [`GpuBatch`](crate::GpuBatch) is built and launched. `kyber-gpu-bench --sweep` compares the choices.
 ///
-/// The defaults may change in any release.
+/// They are hints: any release may change the defaults, or run one schedule or reduction in place of another.
 ///
 /// ```
 /// let mut options = kyber_gpu::Options::default();

@@ -29,6 +29,8 @@ export interface Lengths {
  * One algorithm. Wherever a secret key is taken, it may be the expanded form or the 64-byte seed.
  *
  * A wrong type throws a `TypeError`, a wrong length a `RangeError`, and an invalid key an `InvalidKeyError`.
+ *
+ * Later releases may add members to the interfaces of this package, so they are not for implementing.
  */
 export interface Kem {
   /** The name in the specification, such as `ML-KEM-768` or `Kyber768`. */

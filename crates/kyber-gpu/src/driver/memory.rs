@@ -100,18 +100,21 @@ impl Twin {
         started.to("copy from the device")
     }
 
-    /// Zeroes both sides, and the host's even if the device fails. Call it when the queue has finished.
+    /// Zeroes both sides. The host's is last, after any download that the queue still held, and is zeroed
+    /// even if the device fails.
     pub fn wipe(&mut self) -> Result<(), GpuError> {
         if self.used > 0 {
+            let filled = self.fill_device();
             self.wipe_host();
-            self.fill_device().to("wipe a buffer")?;
+            filled.to("wipe a buffer")?;
             self.used = 0;
         }
         Ok(())
     }
 
     fn wipe_host(&mut self) {
-        // SAFETY: the range is mapped, and `&mut self` rules out any reference into it.
+        // SAFETY: the range is mapped, and `&mut self` rules out any reference into it. Only a failed device
+        // can still be writing there, and its call gives no results.
         unsafe { self.host.write_bytes(0, self.used) };
         zeroize::optimization_barrier(&self.host);
     }
