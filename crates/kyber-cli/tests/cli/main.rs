@@ -11,6 +11,7 @@ mod openssl;
 mod outputs;
 mod sandbox;
 mod saved_files;
+mod stored;
 #[cfg(unix)]
 mod terminal;
 #[cfg(unix)]
