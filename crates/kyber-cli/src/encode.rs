@@ -7,7 +7,7 @@ use pem_rfc7468::LineEnding;
 
 use crate::args::{BytesFormat, KeyFormat, KeyStyle};
 use crate::encrypt::encrypt;
-use crate::read::{Label, Problem, Result, Set, has_der, passes_for_raw};
+use crate::read::{Label, Problem, Result, Set, has_der, passes_for_raw, starts_with_der};
 
 /// Writes `records` one after another. The first shows how much room they need.
 pub fn try_render<T, E>(
@@ -123,6 +123,15 @@ pub fn not_encryptable() -> Problem {
         .remedy("encrypt anything else with a general tool, such as age or gpg")
 }
 
+/// Whether a file of this seed would be read as a seed. Only one that was not drawn at random may fail.
+fn reads_back(seed: &[u8], format: KeyFormat) -> bool {
+    match format {
+        KeyFormat::Raw => passes_for_raw(seed),
+        KeyFormat::Hex => !starts_with_der(seed),
+        KeyFormat::Pem | KeyFormat::Der => true,
+    }
+}
+
 /// Writes private keys in a style that has passed [`KeyStyle::check`].
 pub struct PrivateKeyWriter {
     pub style: KeyStyle,
@@ -142,9 +151,8 @@ impl PrivateKeyWriter {
             assert!(!encrypts, "the style was checked");
             let label = Label::KyberPrivateKey(P::ALGORITHM);
             match key.seed().filter(|_| !expanded) {
-                Some(seed) if format == KeyFormat::Raw && !passes_for_raw(seed.as_bytes()) => {
-                    let cause =
-                        "the seed looks like text or DER, and would not be read back as raw bytes";
+                Some(seed) if !reads_back(seed.as_bytes(), format) => {
+                    let cause = "the seed looks like text or DER, and would not be read back";
                     return Err(Problem::new(cause).remedy("use --format pem"));
                 }
                 Some(seed) => format.write(label, seed.as_bytes(), out),

@@ -21,9 +21,12 @@ impl FirstLine {
         let end = source.find(1, |text| memchr::memchr(b'\n', text))?;
         let (line, rest) = source.window().split_at(end.unwrap_or(source.window().len()));
         let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line);
+        // The read may have ended inside a character.
+        let is_utf8 =
+            str::from_utf8(rest).map_or_else(|error| error.error_len().is_none(), |_| true);
         Ok(Self {
             bytes: line.strip_suffix(b"\r").unwrap_or(line).to_vec(),
-            cuts_binary_short: rest.iter().copied().any(is_control),
+            cuts_binary_short: !is_utf8 || rest.iter().copied().any(is_control),
         })
     }
 }

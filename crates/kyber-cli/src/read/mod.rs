@@ -42,4 +42,5 @@ pub use self::records::{Records, Request};
 pub(crate) use self::set::with_set;
 pub use self::set::{Set, has_der};
 pub use self::source::Source;
+pub use self::structure::starts_with_der;
 pub use self::survey::passes_for_raw;

@@ -84,8 +84,10 @@ fn a_wrong_or_useless_passphrase_is_refused() {
     s.write("wide", b"p\0w\0\r\0\n\0");
     s.fails("keygen k --encrypt --passphrase-file wide", &["NUL", "UTF-8"]);
     s.fails("convert a.key --encrypt --passphrase-file wide", &["NUL", "UTF-8"]);
-    s.write("binary", b"\x9c\n\x17\xe2\x05\x81");
-    s.fails("keygen k --encrypt --passphrase-file binary", &["binary", "line end"]);
+    for binary in [b"\x9c\na\x17\x05b", b"\x9c\n\xe2\x81\xff\x90"] {
+        s.write("binary", binary);
+        s.fails("keygen k --encrypt --passphrase-file binary", &["binary", "line end"]);
+    }
     s.fails("decaps locked a.ct --passphrase-file missing", &["missing"]);
 }
 

@@ -275,9 +275,15 @@ fn a_key_given_as_an_argument_is_not_repeated() {
 }
 
 #[test]
-fn a_raw_seed_that_would_be_read_as_text_is_not_written() {
+fn a_seed_that_would_be_read_as_text_or_der_is_not_written() {
     let s = Sandbox::new();
     s.write("seed", hex(&[b'A'; 64]));
     s.fails("keygen k --seed seed --format raw", &["looks like text", "--format pem"]);
     s.ok("keygen k --seed seed");
+
+    let like_der = &pkcs8(ML_KEM_768, &counting_seed())[..64];
+    s.write("odd.key", pem("KYBER768 PRIVATE KEY", like_der));
+    for format in ["raw", "hex"] {
+        s.fails(&format!("convert odd.key --format {format} -o bare"), &["DER", "--format pem"]);
+    }
 }
