@@ -32,7 +32,7 @@ pub enum Algorithm {
 }
 
 impl Algorithm {
-    /// Every algorithm of this version, ML-KEM first.
+    /// Every algorithm of this version. Later ones go at the end.
     pub const ALL: &'static [Self] = &[
         Self::MlKem512,
         Self::MlKem768,

@@ -217,7 +217,16 @@ fn speed_has_a_figure_for_each_mode_and_operation() {
     assert_eq!(report["algorithm"], "Kyber512");
     let results = report["results"].as_array().unwrap();
     assert_eq!(results.len(), 10);
-    assert_eq!(results.iter().filter(|result| result["mode"] == "batched").count(), 5);
+    for (mode, results) in ["single", "batched"].into_iter().zip(results.chunks(5)) {
+        let operations: Vec<_> = results.iter().map(|result| &result["operation"]).collect();
+        assert_eq!(
+            operations,
+            ["keygen", "encaps", "decaps", "prepared-encaps", "prepared-decaps"]
+        );
+        assert!(
+            results.iter().all(|result| result["mode"] == mode && result["backend"] == "portable")
+        );
+    }
     assert!(results.iter().all(|result| result["per_second"].as_u64().unwrap() > 0));
 }
 

@@ -6,11 +6,11 @@
 use std::fs;
 use std::path::Path;
 
-use kyber_simd::Algorithm;
-
 use crate::sandbox::Sandbox;
 
-const RELEASES: [&str; 1] = ["0.1.0"];
+/// Each release, and the algorithms that it has folders for.
+const RELEASES: [(&str, &[&str]); 1] =
+    [("0.1.0", &["ML-KEM-512", "ML-KEM-768", "ML-KEM-1024", "Kyber512", "Kyber768", "Kyber1024"])];
 
 /// A copy of one folder of a release, and of its passphrase.
 fn copy_of(release: &str, folder: &str) -> Sandbox {
@@ -27,11 +27,10 @@ fn copy_of(release: &str, folder: &str) -> Sandbox {
 #[test]
 fn every_form_of_a_key_opens_whole() {
     let mut opened = 0;
-    for (release, algorithm) in RELEASES
-        .into_iter()
-        .flat_map(|release| Algorithm::ALL.iter().map(move |algorithm| (release, algorithm)))
-    {
-        let s = copy_of(release, &algorithm.name().to_lowercase());
+    for (release, algorithm) in RELEASES.into_iter().flat_map(|(release, algorithms)| {
+        algorithms.iter().map(move |&algorithm| (release, algorithm))
+    }) {
+        let s = copy_of(release, &algorithm.to_lowercase());
         let fingerprint = &s.json("inspect pem.pub")[0]["fingerprint"];
         assert!(fingerprint.is_string());
         for name in s.files().keys().filter(|name| name.ends_with(".key") || name.ends_with(".pub"))
@@ -40,7 +39,7 @@ fn every_form_of_a_key_opens_whole() {
             let named = if is_bare { format!("-a {algorithm}") } else { String::new() };
             let file = format!("{name} {named} --passphrase-file passphrase");
             let found = &s.json(&format!("inspect {file}"))[0];
-            assert_eq!(found["algorithm"], algorithm.name(), "{release}: {name}");
+            assert_eq!(found["algorithm"], algorithm, "{release}: {name}");
             assert_eq!(&found["fingerprint"], fingerprint, "{release}, {algorithm}: {name}");
             if name.ends_with(".key") {
                 assert_eq!(found["has_seed"], !name.starts_with("expanded"));
@@ -55,7 +54,7 @@ fn every_form_of_a_key_opens_whole() {
 
 #[test]
 fn files_of_many_records_keep_their_order() {
-    for release in RELEASES {
+    for (release, _) in RELEASES {
         let s = copy_of(release, "many");
         for format in ["pem", "der"] {
             let secrets = s.ok(&format!("decaps {format}.key {format}.ct --secret -"));
