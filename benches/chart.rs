@@ -4,7 +4,7 @@
 //! cargo bench --features plots --bench chart -- CHART.svg < RESULTS
 //! ```
 //!
-//! It prints each row's median run, and draws those of the first algorithm and backend.
+//! It prints each row's median ratio and best time, and draws the first algorithm and backend.
 
 use std::{env, error::Error, io};
 
@@ -59,7 +59,9 @@ fn main() -> Result<()> {
     for runs in &mut rows {
         runs.sort_by(|a, b| a.ratio.total_cmp(&b.ratio));
         let median = &runs[(runs.len() - 1) / 2];
-        let Run { subject, row, microseconds, peer, ratio } = median;
+        let Run { subject, row, peer, ratio, .. } = median;
+        // A busy neighbour changes the times far more than the ratios.
+        let microseconds = runs.iter().map(|run| run.microseconds).fold(f64::MAX, f64::min);
         let (lowest, highest) = (runs[0].ratio, runs[runs.len() - 1].ratio);
         println!(
             "{subject:22} {row:22} {microseconds:6.2} µs {ratio:5.2}× {peer:22} ({lowest:.2} to {highest:.2})"

@@ -14,10 +14,14 @@ pub use kyber_simd;
 pub use self::stream::Stream;
 pub use self::tape::{Exhausted, Tape};
 
-/// The README's example is a test.
+/// The manual's examples are tests.
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
-struct Readme;
+#[doc = include_str!("../crates/kyber-core/README.md")]
+#[doc = include_str!("../crates/kyber-simd/README.md")]
+#[doc = include_str!("../crates/kyber-batch/README.md")]
+#[doc = include_str!("../docs/key-formats.md")]
+struct Manual;
 
 /// Calls `function::<P>(arguments)` with the parameter set `P` of an `Algorithm` value.
 #[macro_export]

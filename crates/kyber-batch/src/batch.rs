@@ -120,6 +120,16 @@ impl<P: ParameterSet> Batch<P> {
     /// Checks keys as they came off the wire, and encapsulates once to each good one.
     ///
     /// A bad key gets the error of [`EncapsulationKey::from_bytes`], and disturbs no other.
+    ///
+    /// ```
+    /// use kyber_batch::{Batch, Error, MlKem768};
+    ///
+    /// let dk = kyber_batch::kem::<MlKem768>().generate()?;
+    /// let shares = [dk.encapsulation_key().as_bytes(), b"too short"];
+    /// let replies = Batch::<MlKem768>::new().encapsulate_encoded(shares)?;
+    /// assert!(matches!(replies[..], [Ok(_), Err(Error::Length { found: 9, .. })]));
+    /// # Ok::<(), Error>(())
+    /// ```
     #[cfg(feature = "getrandom")]
     pub fn encapsulate_encoded(
         &mut self,
@@ -175,6 +185,18 @@ impl<P: ParameterSet> Batch<P> {
     }
 
     /// Decapsulates each ciphertext with one key.
+    ///
+    /// ```
+    /// use kyber_batch::{Batch, MlKem768};
+    ///
+    /// let (kem, mut batch) = (kyber_batch::kem::<MlKem768>(), Batch::new());
+    /// let dk = kem.generate_prepared()?;
+    /// let ek = kem.prepare_encapsulation_key(dk.encapsulation_key());
+    /// let sent = batch.encapsulate_prepared(&ek, 100)?;
+    /// let received = batch.decapsulate_prepared(&dk, sent.iter().map(|(ciphertext, _)| ciphertext));
+    /// assert!(sent.iter().map(|(_, secret)| secret).eq(&received));
+    /// # Ok::<(), kyber_batch::Error>(())
+    /// ```
     pub fn decapsulate_prepared(
         &mut self,
         key: &PreparedDecapsulationKey<P>,

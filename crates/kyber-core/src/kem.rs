@@ -72,7 +72,18 @@ impl<P: ParameterSet> Kem<P> {
         })
     }
 
-    /// Derives the key pair of `seed` (FIPS 203, Algorithm 16).
+    /// Derives the key pair of `seed` (FIPS 203, Algorithm 16). This is how a stored key comes back:
+    ///
+    /// ```
+    /// # use kyber_core::{Backend, Kem, MlKem768, Seed};
+    /// # let kem = Kem::<MlKem768>::with_backend(Backend::PORTABLE);
+    /// # let dk = kem.key_from_seed(&Seed::from_bytes(&[7; 64])?);
+    /// let stored: &[u8; 64] = dk.seed().expect("a generated key has its seed").as_bytes();
+    ///
+    /// let restored = kem.key_from_seed(&Seed::from_bytes(stored)?);
+    /// assert_eq!(restored.encapsulation_key(), dk.encapsulation_key());
+    /// # Ok::<(), kyber_core::Error>(())
+    /// ```
     pub fn key_from_seed(&self, seed: &Seed<P>) -> DecapsulationKey<P> {
         in_wiped_frame(0, || self.generate_internal(seed))
     }
@@ -93,6 +104,16 @@ impl<P: ParameterSet> Kem<P> {
     ///
     /// Those checks do not cover the secret vector. If the bytes may be damaged, also check that the
     /// key decapsulates what is encapsulated to it.
+    ///
+    /// ```
+    /// # use kyber_core::{Backend, Kem, MlKem768, Seed};
+    /// # let kem = Kem::<MlKem768>::with_backend(Backend::PORTABLE);
+    /// # let dk = kem.key_from_seed(&Seed::from_bytes(&[7; 64])?);
+    /// let imported = kem.key_from_expanded_bytes(dk.to_expanded_bytes().as_bytes())?;
+    /// assert_eq!(imported.encapsulation_key(), dk.encapsulation_key());
+    /// assert!(imported.seed().is_none());
+    /// # Ok::<(), kyber_core::Error>(())
+    /// ```
     ///
     /// # Errors
     ///

@@ -55,6 +55,19 @@ impl<P: ParameterSet> Kem<P> {
     }
 
     /// Does once the work that every decapsulation with `dk` would repeat.
+    ///
+    /// ```
+    /// # use kyber_core::{Backend, Ciphertext, Kem, MlKem768, Seed};
+    /// # let kem = Kem::<MlKem768>::with_backend(Backend::PORTABLE);
+    /// # let dk = kem.key_from_seed(&Seed::from_bytes(&[7; 64])?);
+    /// # let requests = [[1; 1088], [2; 1088]];
+    /// let prepared = kem.prepare_decapsulation_key(&dk);
+    /// for bytes in &requests {
+    ///     let ciphertext = Ciphertext::from_bytes(bytes)?;
+    ///     assert_eq!(prepared.decapsulate(&ciphertext), kem.decapsulate(&dk, &ciphertext));
+    /// }
+    /// # Ok::<(), kyber_core::Error>(())
+    /// ```
     pub fn prepare_decapsulation_key(
         &self,
         dk: &DecapsulationKey<P>,

@@ -58,3 +58,8 @@ pub use self::batch::GpuBatch;
 pub use self::device::{Device, devices};
 pub use self::error::{GpuError, WithRngError};
 pub use self::options::{NttSchedule, Options, Reduction};
+
+/// The README's example is a test.
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

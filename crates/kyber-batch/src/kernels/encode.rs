@@ -48,7 +48,7 @@ fn encode_each<L: Wide>(
     }
 }
 
-/// ByteDecode₁₂ of 192 words, as an entry of a matrix.
+/// ByteDecode₁₂ of 192 words, as an entry of a matrix. Output: 0 ≤ c < 2¹².
 #[inline(never)]
 pub fn decode<L: Wide>(lanes: L, words: &[L::Vector], entry: &mut PairedPoly<L>) {
     kernel!(
