@@ -1,5 +1,6 @@
 //! ML-KEM beside a provider's elliptic curve. Shares and secrets are those of the two, concatenated.
 
+use std::hash::{Hash, Hasher};
 use std::{fmt, ptr};
 
 use kyber_batch::ParameterSet;
@@ -56,6 +57,7 @@ impl Layout {
     }
 }
 
+#[derive(Clone)]
 pub struct Hybrid<P: ParameterSet> {
     pub layout: Layout,
     pub curve: Group,
@@ -98,6 +100,12 @@ impl<P: ParameterSet> PartialEq for Hybrid<P> {
         self.layout == other.layout
             && ptr::eq(self.curve, other.curve)
             && self.ml_kem == other.ml_kem
+    }
+}
+
+impl<P: ParameterSet> Hash for Hybrid<P> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (u16::from(self.layout.name), ptr::from_ref(self.curve).addr(), self.ml_kem).hash(state);
     }
 }
 

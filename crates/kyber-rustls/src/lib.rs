@@ -2,7 +2,8 @@
 //!
 //! # Reading the source
 //!
-//! 1. This file lists the five groups, and adds them to a provider. `key_shares.rs` picks a client's first offers.
+//! 1. This file lists the five groups, and adds them to a provider. `key_shares.rs` picks a client's first offers,
+//!    and `leaked.rs` gives the groups the lifetime that rustls asks for.
 //! 2. `ml_kem.rs` is a group of ML-KEM alone, and `hybrid.rs` joins one to a provider's curve.
 //! 3. `key.rs` is the client's ephemeral key. `pool.rs` makes those ahead, for the `process.rs` that owns it.
 
@@ -11,12 +12,10 @@
 mod hybrid;
 mod key;
 mod key_shares;
+mod leaked;
 mod ml_kem;
 mod pool;
 mod process;
-
-use std::any::Any;
-use std::sync::{Mutex, PoisonError};
 
 use kyber_batch::Kem;
 pub use kyber_batch::{Backend, Error, MlKem768, MlKem1024, ParameterSet, backends};
@@ -25,6 +24,7 @@ use rustls::crypto::{CryptoProvider, SupportedKxGroup};
 
 use self::hybrid::{Hybrid, Layout};
 pub use self::key_shares::KeyShares;
+use self::leaked::make_static;
 use self::ml_kem::MlKem;
 pub use self::pool::{KeyPool, PoolStats};
 
@@ -75,7 +75,7 @@ impl Groups {
     pub fn add_to(&self, provider: &mut CryptoProvider) {
         let theirs = &provider.kx_groups;
         let (ml_kem_768, ml_kem_1024) =
-            (make_static(self.ml_kem_768.clone()), make_static(self.ml_kem_1024.clone()));
+            (make_static(&self.ml_kem_768), make_static(&self.ml_kem_1024));
         let first = [
             hybrid(Layout::X25519_MLKEM768, ml_kem_768, theirs),
             hybrid(Layout::SECP256R1_MLKEM768, ml_kem_768, theirs),
@@ -101,24 +101,11 @@ fn hybrid<P: ParameterSet>(
     theirs: &[Group],
 ) -> Option<Group> {
     match find(theirs, layout.curve) {
-        Some(curve) => Some(make_static(Hybrid { layout, curve, ml_kem })),
+        Some(curve) => Some(make_static::<Hybrid<P>>(&Hybrid { layout, curve, ml_kem })),
         None => find(theirs, layout.name),
     }
 }
 
 fn find(groups: &[Group], name: NamedGroup) -> Option<Group> {
     groups.iter().copied().find(|group| group.name() == name)
-}
-
-/// rustls wants `&'static` groups. Equal ones are leaked once, since some programs make a provider for
-/// each connection.
-fn make_static<T: Any + PartialEq + Sync>(group: T) -> &'static T {
-    static LEAKED: Mutex<Vec<&(dyn Any + Sync)>> = Mutex::new(Vec::new());
-    let mut leaked = LEAKED.lock().unwrap_or_else(PoisonError::into_inner);
-    let mut same_type = leaked.iter().filter_map(|&known| (known as &dyn Any).downcast_ref::<T>());
-    same_type.find(|&known| *known == group).unwrap_or_else(|| {
-        let new = &*Box::leak(Box::new(group));
-        leaked.push(new);
-        new
-    })
 }

@@ -1,6 +1,7 @@
 //! ML-KEM alone as a group. The client's share is an encapsulation key, and the server's a ciphertext.
 
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::sync::Weak;
 
 use kyber_batch::{Ciphertext, EncapsulationKey, Kem, ParameterSet};
@@ -80,6 +81,12 @@ impl<P: ParameterSet> SupportedKxGroup for MlKem<P> {
 impl<P: ParameterSet> PartialEq for MlKem<P> {
     fn eq(&self, other: &Self) -> bool {
         self.name == other.name && self.kem == other.kem && self.pool.ptr_eq(&other.pool)
+    }
+}
+
+impl<P: ParameterSet> Hash for MlKem<P> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (u16::from(self.name), self.kem.backend(), self.pool.as_ptr()).hash(state);
     }
 }
 

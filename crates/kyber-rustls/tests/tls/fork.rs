@@ -4,9 +4,10 @@ use std::collections::HashSet;
 use std::io::{self, Read, Write};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::thread;
+use std::{ptr, thread};
 
 use kyber_rustls::KeyPool;
+use rustls::crypto::aws_lc_rs;
 
 use crate::pool::{counts, eventually, group_of, shares};
 
@@ -73,5 +74,28 @@ fn a_child_of_a_busy_parent_works_and_can_drop_the_pool() {
         is_done.store(true, Relaxed);
         all.push(parent.join().unwrap());
         assert_eq!(distinct(&all), 50 * 4 + all[50].len());
+    });
+}
+
+#[test]
+fn a_child_can_add_the_groups_while_its_parent_does() {
+    let add = || kyber_rustls::add_to(&mut aws_lc_rs::default_provider());
+    // A long search for a group would make it likely that the fork falls into one.
+    let pools: Vec<_> = (0..2000).map(|_| KeyPool::new(0)).collect();
+    let groups: HashSet<_> =
+        pools.iter().map(|pool| ptr::from_ref(group_of(pool)).addr()).collect();
+    assert_eq!(groups.len(), pools.len());
+    assert!(pools.iter().all(|pool| groups.contains(&ptr::from_ref(group_of(pool)).addr())));
+
+    let is_done = AtomicBool::new(false);
+    thread::scope(|scope| {
+        scope.spawn(|| (0..50_000_000).take_while(|_| !is_done.load(Relaxed)).for_each(|_| add()));
+        for _ in 0..200 {
+            in_child(|| {
+                add();
+                Vec::new()
+            });
+        }
+        is_done.store(true, Relaxed);
     });
 }
