@@ -48,6 +48,7 @@ fn check_all_forms<P: MlKemParameterSet>(arc: u8) {
             (seed_only.clone(), &seed_only),
             (seed_and_expanded(&seed, expanded), &seed_only),
             (seed.clone(), &seed_only),
+            (tlv(4, &[&seed]), &seed_only),
             (priv_only.clone(), &priv_only),
             (tlv(4, &[expanded, ek.as_bytes()]), &priv_only),
             (expanded.to_vec(), &priv_only),
@@ -69,7 +70,7 @@ fn check_all_forms<P: MlKemParameterSet>(arc: u8) {
 }
 
 #[test]
-fn six_forms_are_read_and_two_are_written() {
+fn seven_forms_are_read_and_two_are_written() {
     check_all_forms::<MlKem512>(1);
     check_all_forms::<MlKem768>(2);
     check_all_forms::<MlKem1024>(3);

@@ -1,4 +1,4 @@
-//! PKCS#8, whose `privateKey` octet string comes in six forms.
+//! PKCS#8, whose `privateKey` octet string comes in seven forms.
 
 use alloc::{string::String, vec::Vec};
 use core::hint::black_box;
@@ -38,6 +38,8 @@ impl<'a> Parts<'a> {
             let value = tagged.value();
             match tagged.tag() {
                 SEED_TAG => parts.seed = Some(value), // seed-only
+                // Bouncy Castle 1.79 nests the seed in a second octet string.
+                Tag::OctetString if value.len() == Seed::<P>::LEN => parts.seed = Some(value),
                 Tag::OctetString
                     if value.len() == ExpandedKey::<P>::LEN + EncapsulationKey::<P>::LEN =>
                 {
@@ -59,10 +61,10 @@ impl<'a> Parts<'a> {
 impl<P: MlKemParameterSet> Kem<P> {
     /// Parses and checks an unencrypted PKCS#8 key in DER.
     ///
-    /// It reads the three forms of RFC 9935 (seed, expanded key, both) and three older ones (either
-    /// without its tag, and the expanded key followed by the public key). Whatever the file states
-    /// twice must agree. A key without a seed must decapsulate a trial ciphertext, since the checks
-    /// of FIPS 203 do not cover its secret vector.
+    /// It reads the three forms of RFC 9935 (seed, expanded key, both) and four older ones (either
+    /// without its tag, the seed as an octet string, and the expanded key followed by the public
+    /// key). Whatever the file states twice must agree. A key without a seed must decapsulate a
+    /// trial ciphertext, since the checks of FIPS 203 do not cover its secret vector.
     ///
     /// # Errors
     ///
