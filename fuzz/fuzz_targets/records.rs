@@ -2,6 +2,8 @@
 
 #![no_main]
 
+#[path = "../../crates/kyber-cli/src/decrypt.rs"]
+mod decrypt;
 #[allow(dead_code, unused_imports, reason = "parts serve the command's writers")]
 #[path = "../../crates/kyber-cli/src/read/mod.rs"]
 mod read;
@@ -9,7 +11,9 @@ mod read;
 use std::io::{self, Cursor, Read};
 
 use der::{Encode, asn1::OctetStringRef};
-use kyber_fuzz::fixtures::{ML_DSA_65, base64, certificate, counting_seed, hex, pem, spki, wrap};
+use kyber_fuzz::fixtures::{
+    ML_DSA_65, base64, base64url, certificate, counting_seed, hex, jwk, pem, spki, wrap,
+};
 use kyber_fuzz::{Choices, Tally, key_files, oracle, write_seeds};
 use kyber_simd::{Algorithm, MlKem768, kem};
 use kyber_workspace::subject::KeyPair;
@@ -18,12 +22,14 @@ use pkcs8::EncryptedPrivateKeyInfoRef;
 
 use self::read::{Decoder, Kind, Record, Records, Request, Result, Set, Source, Want, with_set};
 
-static TALLY: Tally<12> = Tally::new([
+static TALLY: Tally<14> = Tally::new([
     "pem",
     "der",
     "raw",
     "hex",
     "base64",
+    "base64url",
+    "jwk",
     "public key",
     "certificate",
     "private key",
@@ -117,11 +123,11 @@ fn read_all(options: &Options, source: Source, found: &mut Vec<Vec<u8>>) -> Resu
         passphrase: &mut || Ok(options.has_passphrase.then(|| PASSPHRASE.to_vec())),
     };
     let mut records = Records::open("file", source, request)?;
-    TALLY.count(records.encoding());
-    let is_single = records.is_single();
+    TALLY.count(records.encoding);
+    let is_single = records.is_single;
     while let Some(record) = records.next()? {
         assert_eq!(record.number, found.len() as u64 + 1);
-        found.push(match records.algorithm() {
+        found.push(match records.algorithm {
             _ if record.number > MAX_DECODED => Vec::new(),
             Some(algorithm) if !record.is_locked() => with_set!(algorithm, decode(&record))?,
             _ => {
@@ -171,6 +177,7 @@ fn seeds() -> Vec<Vec<u8>> {
         let KeyPair { ek, dk } = key_files::pair(algorithm);
         let c = oracle::of(algorithm).encapsulate(&ek, &[0; 32]).c;
         let mut binary = vec![counting_seed(), dk.clone(), ek.repeat(2), c.repeat(2)];
+        let others = [jwk(&ek, None).to_string(), base64url(&ek)];
         let blocks = match algorithm {
             Algorithm::MlKem512 => ml_kem_blocks(algorithm),
             _ => vec![("KYBER768 PUBLIC KEY", ek), ("KYBER768 PRIVATE KEY", dk)],
@@ -178,6 +185,8 @@ fn seeds() -> Vec<Vec<u8>> {
         let mut texts: Vec<String> = blocks.iter().map(|(label, der)| pem(label, der)).collect();
         let neighbours: Vec<String> = texts.windows(2).map(|two| two.join("text\r\n")).collect();
         texts.extend(neighbours);
+        texts.extend(others.iter().map(|other| format!("{}{other}", texts[0])).collect::<Vec<_>>());
+        texts.extend(others.map(|other| other.replace("ML-KEM-768", algorithm.name())));
         binary.extend(blocks.into_iter().map(|(_, der)| der));
         texts.extend(binary.iter().flat_map(|bytes| [hex(bytes) + "\n", wrap(&base64(bytes), 76)]));
 

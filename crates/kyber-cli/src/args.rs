@@ -38,10 +38,14 @@ Examples:
 
     /// Make a shared secret, and the ciphertext that carries it to a public key's owner
     #[command(after_help = "\
+This encrypts no file or message: it only makes a secret, for use with a cipher.
+Each key in PUBLIC gets a secret of its own, so several recipients do not share one.
+
 Examples:
   kyber encaps alice.pub -o hello.ct
   kyber encaps alice.crt -o hello.ct --secret hello.secret
-  cat *.pub | kyber encaps - -o team.ct")]
+  cat *.pub | kyber encaps - -o team.ct
+      prints a different secret for each key, one a line, in the order of the keys")]
     Encaps(Encaps),
 
     /// Recover the shared secret from a ciphertext

@@ -7,7 +7,15 @@ use pem_rfc7468::LineEnding;
 
 use crate::args::{BytesFormat, KeyFormat, KeyStyle};
 use crate::encrypt::encrypt;
-use crate::read::{Label, Problem, Result, Set, has_der, passes_for_raw, starts_with_der};
+use crate::read::{Problem, Result, Set, has_der, passes_for_raw, starts_with_der};
+
+const PUBLIC_KEY: &str = "PUBLIC KEY";
+const PRIVATE_KEY: &str = "PRIVATE KEY";
+
+/// Round-3 Kyber has no DER, so its PEM blocks hold raw bytes under labels of our own.
+fn kyber_label(algorithm: Algorithm, kind: &str) -> String {
+    format!("{} {kind}", algorithm.name().to_uppercase())
+}
 
 /// Writes `records` one after another. The first shows how much room they need.
 pub fn try_render<T, E>(
@@ -79,23 +87,24 @@ impl KeyFormat {
         self,
         keys: impl ExactSizeIterator<Item = &'a EncapsulationKey<P>>,
     ) -> Vec<u8> {
+        let raw_label = kyber_label(P::ALGORITHM, PUBLIC_KEY);
         render(keys, |key, out| match P::DER.filter(|_| self.is_labelled()) {
-            Some(der) => self.write(Label::PublicKey, &(der.write_public)(key), out),
-            None => self.write(Label::KyberPublicKey(P::ALGORITHM), key.as_bytes(), out),
+            Some(der) => self.write(PUBLIC_KEY, &(der.write_public)(key), out),
+            None => self.write(&raw_label, key.as_bytes(), out),
         })
     }
 
     /// Only PEM shows the label.
-    fn write(self, label: Label, bytes: &[u8], out: &mut Vec<u8>) {
+    fn write(self, label: &str, bytes: &[u8], out: &mut Vec<u8>) {
         match self {
             Self::Der | Self::Raw => BytesFormat::Raw.write(bytes, out),
             Self::Hex => BytesFormat::Hex.write(bytes, out),
             Self::Pem => {
-                let (label, start) = (label.to_string(), out.len());
-                pem_rfc7468::encoded_len(&label, LineEnding::LF, bytes)
+                let start = out.len();
+                pem_rfc7468::encoded_len(label, LineEnding::LF, bytes)
                     .and_then(|len| {
                         out.resize(start + len, 0);
-                        pem_rfc7468::encode(&label, LineEnding::LF, bytes, &mut out[start..])
+                        pem_rfc7468::encode(label, LineEnding::LF, bytes, &mut out[start..])
                     })
                     .expect("the label is valid, and the room was measured");
             }
@@ -149,7 +158,7 @@ impl PrivateKeyWriter {
         }
         let Some(der) = P::DER.filter(|_| format.is_labelled()) else {
             assert!(!encrypts, "the style was checked");
-            let label = Label::KyberPrivateKey(P::ALGORITHM);
+            let label = &kyber_label(P::ALGORITHM, PRIVATE_KEY);
             match key.seed().filter(|_| !expanded) {
                 Some(seed) if !reads_back(seed.as_bytes(), format) => {
                     let cause = "the seed looks like text or DER, and would not be read back";
@@ -168,9 +177,9 @@ impl PrivateKeyWriter {
         };
         if encrypts {
             let passphrase = self.passphrase.as_ref().expect("the command asked for one");
-            format.write(Label::EncryptedPrivateKey, &encrypt(&pkcs8, passphrase)?, out);
+            format.write("ENCRYPTED PRIVATE KEY", &encrypt(&pkcs8, passphrase)?, out);
         } else {
-            format.write(Label::PrivateKey, &pkcs8, out);
+            format.write(PRIVATE_KEY, &pkcs8, out);
         }
         Ok(())
     }

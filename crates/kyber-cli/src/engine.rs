@@ -1,5 +1,7 @@
 //! The cryptography on one chunk of records.
 
+use std::sync::Once;
+
 use kyber_batch::Batch;
 use kyber_simd::{
     Ciphertext, DecapsulationKey, EncapsulationKey, PreparedDecapsulationKey,
@@ -101,7 +103,10 @@ impl<P: Set> dyn Engine<P> + '_ {
         let mut expanded = expanded.into_iter();
         let in_order = keys.into_iter().map(|key| match key {
             PrivateKey::Seed(_) => expanded.next().expect("each seed gave a key"),
-            PrivateKey::Whole(key) => *key,
+            PrivateKey::Whole(key) => {
+                note_if_unreduced(&key);
+                *key
+            }
         });
         Ok(in_order.collect())
     }
@@ -117,6 +122,25 @@ impl<P: Set> dyn Engine<P> + '_ {
             return Ok(keys.iter().map(|key| key.encapsulation_key().clone()).collect());
         }
         collect_exactly(records.iter().map(|record| decoder.public_half(record)))
+    }
+}
+
+/// FIPS 203 lets the coefficients of ŝ be q or more, but some programs do not. This says so once.
+pub fn note_if_unreduced<P: Set>(key: &DecapsulationKey<P>) {
+    const Q: u32 = 3329;
+    static ONCE: Once = Once::new();
+    // ŝ starts the expanded key, and is as long as the public key without ρ.
+    let expanded = key.to_expanded_bytes();
+    let (pairs, _) = expanded.as_bytes()[..EncapsulationKey::<P>::LEN - 32].as_chunks();
+    // A coefficient above q − 1 makes the difference wrap and sets its top bit, with no branch on it.
+    let borrows = pairs.iter().fold(0, |borrows, &[low, middle, high]| {
+        let pair = u32::from_le_bytes([low, middle, high, 0]);
+        borrows | (Q - 1).wrapping_sub(pair & 0xfff) | (Q - 1).wrapping_sub(pair >> 12)
+    });
+    if borrows >> 31 == 1 {
+        let note = "a private key has coefficients that are not below 3329. FIPS 203 allows that, \
+                    but OpenSSL and BoringSSL refuse such a key";
+        ONCE.call_once(|| crate::tell("note", note));
     }
 }
 

@@ -1,6 +1,5 @@
 //! What paths name, and all that differs between operating systems about it.
 
-use std::ffi::OsStr;
 use std::fs::{self, File, Metadata};
 use std::io;
 use std::path::{self, Path, PathBuf};
@@ -13,6 +12,7 @@ use std::os::{
     unix::fs::{FileTypeExt, MetadataExt, OpenOptionsExt, PermissionsExt},
 };
 
+use crate::quoting;
 use crate::read::Problem;
 
 /// The same for every path to one file.
@@ -90,23 +90,15 @@ pub fn name(path: &Path, dash: &str) -> String {
     if is_dash(path) {
         return dash.to_owned();
     }
-    if may_be_secret(path.as_os_str()) && !path.exists() {
+    if is_hidden(path) {
         return "an argument that may be a key (those are read only from files)".to_owned();
     }
-    let escape = |c: char| if c.is_control() { c.escape_default().to_string() } else { c.into() };
-    path.to_string_lossy().chars().map(escape).collect()
+    quoting::escaped(path.as_os_str())
 }
 
-/// Whether `argument` is a private key in PEM, or has a run of hex or base64 as long as a seed's. Other
-/// programs take those as arguments, and a message must not repeat them.
-pub fn may_be_secret(argument: &OsStr) -> bool {
-    const SEED_IN_BASE64: usize = 86;
-    let argument = argument.to_string_lossy();
-    let is_digit = |c: char| c.is_ascii_alphanumeric() || "+/:\r\n".contains(c);
-    // One digit of base64 in 64 is a slash. A path has more.
-    let is_seed =
-        |run: &str| run.len() >= SEED_IN_BASE64 && run.matches('/').count() < run.len() / 8;
-    argument.contains("PRIVATE KEY-----") || argument.split(|c| !is_digit(c)).any(is_seed)
+/// Whether no message may repeat `argument`. What names a file is no key, however it looks.
+pub fn is_hidden(argument: &Path) -> bool {
+    quoting::may_be_secret(argument.as_os_str()) && !argument.exists()
 }
 
 /// Standard input without the standard library's buffer, which is never wiped.
@@ -149,19 +141,62 @@ pub fn is_disk(_: &Metadata) -> bool {
     false
 }
 
+/// Whether something has been sent to `stream`, or a pipe's writer may still be at work.
+#[cfg(unix)]
+pub fn may_have_data(stream: &File) -> bool {
+    use rustix::event::{PollFd, PollFlags, Timespec, poll};
+
+    let Ok(metadata) = stream.metadata() else { return false };
+    let mut pipe = [PollFd::new(stream, PollFlags::IN)];
+    let is_open_pipe = metadata.file_type().is_fifo()
+        && poll(&mut pipe, Some(&Timespec::default())).is_ok_and(|ready| ready == 0);
+    let has_bytes = rustix::io::ioctl_fionread(stream).is_ok_and(|bytes| bytes != 0);
+    let is_full_file = metadata.is_file() && metadata.len() > 0;
+    is_full_file || is_open_pipe || (has_bytes && !is_device(&metadata))
+}
+
+/// A console and NUL have no metadata, and a pipe has no length.
+#[cfg(not(unix))]
+pub fn may_have_data(stream: &File) -> bool {
+    stream.metadata().is_ok_and(|metadata| metadata.len() > 0)
+}
+
 #[cfg(unix)]
 pub fn create_new(path: &Path, is_secret: bool) -> io::Result<File> {
     let mode = if is_secret { 0o600 } else { 0o666 };
     let file = File::options().write(true).create_new(true).mode(mode).open(path)?;
     if is_secret {
-        // This undoes a umask that takes the owner's rights. FAT has no modes, and may refuse.
-        let _ = file.set_permissions(fs::Permissions::from_mode(mode));
+        restrict_to_owner(&file);
     }
     Ok(file)
 }
 
-/// On Windows a file inherits its folder's access list.
 #[cfg(not(unix))]
 pub fn create_new(path: &Path, _is_secret: bool) -> io::Result<File> {
     File::create_new(path)
+}
+
+/// Sets mode 0600, whatever the umask. FAT has no modes, and may refuse.
+#[cfg(unix)]
+pub fn restrict_to_owner(file: &File) {
+    let _ = file.set_permissions(fs::Permissions::from_mode(0o600));
+}
+
+/// On Windows a file inherits its folder's access list.
+#[cfg(not(unix))]
+pub fn restrict_to_owner(_: &File) {}
+
+/// Gives a name to a file that never had one.
+#[cfg(target_os = "linux")]
+pub fn link(file: &File, name: &Path) -> io::Result<()> {
+    use rustix::fs::{AtFlags, CWD, linkat};
+    use std::os::fd::AsRawFd;
+
+    let descriptor = format!("/proc/self/fd/{}", file.as_raw_fd());
+    Ok(linkat(CWD, descriptor, CWD, name, AtFlags::SYMLINK_FOLLOW)?)
+}
+
+#[cfg(not(target_os = "linux"))]
+pub fn link(_: &File, _: &Path) -> io::Result<()> {
+    Err(io::ErrorKind::Unsupported.into())
 }

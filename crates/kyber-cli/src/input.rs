@@ -12,13 +12,15 @@ use crate::read::{Problem, Records, Request, Result, Source, Want};
 
 pub struct Inputs {
     identities: Vec<(String, Identity)>,
+    has_stdin: bool,
 }
 
 impl Inputs {
     /// Takes every input of the command, also those that it may not need to read.
     pub fn declare(paths: &[Option<&Path>]) -> Result<Self> {
         let paths = paths.iter().flatten();
-        if paths.clone().filter(|path| files::is_stdin(path)).count() > 1 {
+        let stdin_count = paths.clone().filter(|path| files::is_stdin(path)).count();
+        if stdin_count > 1 {
             return Err(Problem::usage("only one input can be standard input")
                 .remedy("name a file for the other"));
         }
@@ -30,7 +32,20 @@ impl Inputs {
             };
             Some((name(path), identity?))
         };
-        Ok(Self { identities: paths.filter_map(identify).collect() })
+        Ok(Self { identities: paths.filter_map(identify).collect(), has_stdin: stdin_count == 1 })
+    }
+
+    /// Says so if data was sent to standard input in vain. `undone` is what the user may have expected.
+    pub fn note_unread_stdin(&self, undone: &str) {
+        let Ok(stdin) = files::stdin() else { return };
+        let is_input = Identity::of_open(&stdin).is_some_and(|file| self.find(&file).is_some());
+        if !self.has_stdin && !is_input && files::may_have_data(&stdin) {
+            let why = "ML-KEM only agrees on a secret, for use with a cipher";
+            crate::tell(
+                "note",
+                format!("standard input was not read, and nothing was {undone}: {why}"),
+            );
+        }
     }
 
     /// The name of the input that is the file `identity`.
@@ -48,7 +63,8 @@ pub fn records(
     backend: Backend,
     passphrase_file: Option<&Path>,
 ) -> Result<Records> {
-    let passphrase = &mut || passphrase::existing(passphrase_file, &name(path)).map(Some);
+    let passphrase =
+        &mut || passphrase::existing(passphrase_file, &name(path)).map(|line| Some(line.bytes));
     records_for(path, Request { want, algorithm, default_algorithm: None, backend, passphrase })
 }
 
@@ -56,7 +72,7 @@ pub fn records_for(path: &Path, request: Request<'_>) -> Result<Records> {
     let records = Records::open(&name(path), source(path)?, request)?;
     if records.has_certificate() {
         let note = "the certificate is not verified; only its public key is read";
-        crate::tell("note", format_args!("{}: {note}", records.name()));
+        crate::tell("note", format_args!("{}: {note}", records.name));
     }
     Ok(records)
 }

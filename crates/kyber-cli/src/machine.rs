@@ -8,8 +8,8 @@ use kyber_simd::Backend;
 
 use crate::args::Compute;
 use crate::engine::Engines;
-use crate::files;
 use crate::gpu::{self, Gpu};
+use crate::quoting;
 use crate::read::{Problem, Result, Set};
 
 /// The backends of all CPUs, to tell one that this CPU lacks from a misspelt name.
@@ -38,7 +38,7 @@ impl Machine {
 
     /// One thread on the backend called `name`, or else on the CPU's fastest.
     pub fn named(name: Option<&str>) -> Result<Self> {
-        if name.is_some_and(|name| files::may_be_secret(name.as_ref())) {
+        if name.is_some_and(|name| quoting::may_be_secret(name.as_ref())) {
             return Err(Problem::usage(
                 "the name of the backend may be a key, and so is not shown",
             )

@@ -1,34 +1,42 @@
 //! The `kyber` command. docs/cli.md is its manual.
 //!
 //! 1. `args.rs` is the command line, and `commands/` has one file per command.
-//! 2. `input.rs` opens a file, and `read/` turns it into records and keys.
+//! 2. `input.rs` opens a file, and `read/` turns it into records and keys, with `decrypt.rs` and
+//!    `passphrase.rs` for those that are locked.
 //! 3. `pipeline.rs` deals the records out to threads. Each has an `engine.rs`, on the CPU or in `gpu/`, as
 //!    `machine.rs` has chosen.
 //! 4. `encode.rs` and `encrypt.rs` format the results, and `output/` writes them, all or nothing.
+//!    `interrupt.rs` keeps signals from cutting that short.
 
 #![forbid(unsafe_code)]
 
 mod args;
 mod commands;
+mod decrypt;
 mod encode;
 mod encrypt;
 mod engine;
 mod files;
 mod gpu;
 mod input;
+mod interrupt;
 mod machine;
 mod output;
 mod passphrase;
 mod pipeline;
 mod progress;
+mod quoting;
 mod read;
 
 use std::alloc::System;
+use std::env;
+use std::ffi::OsString;
 use std::fmt::Display;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::Parser;
+use clap::error::ContextValue;
 use zeroizing_alloc::ZeroAlloc;
 
 use crate::read::{Problem, Result, Severity};
@@ -53,14 +61,23 @@ fn main() -> ExitCode {
 
 /// Prints help or a usage error and exits, unless the error would quote a secret.
 fn parse_arguments() -> Result<args::Command> {
-    match args::Cli::try_parse() {
-        Ok(cli) => Ok(cli.command),
-        Err(error) if error.use_stderr() && files::may_be_secret(error.to_string().as_ref()) => {
-            Err(Problem::usage("an unexpected argument may be a key, and so is not shown")
-                .remedy("keys are read only from files, or from `-`; see `kyber --help`"))
-        }
-        Err(error) => error.exit(),
+    let error = match args::Cli::try_parse() {
+        Ok(cli) => return Ok(cli.command),
+        Err(error) => error,
+    };
+    let is_quoted = |word: &OsString| {
+        let word = word.to_string_lossy();
+        error
+            .context()
+            .any(|(_, part)| matches!(part, ContextValue::String(part) if word.contains(part)))
+    };
+    if env::args_os().skip(1).filter(is_quoted).any(|word| files::is_hidden(word.as_ref())) {
+        return Err(Problem::usage("an unexpected argument may be a key, and so is not shown")
+            .remedy("keys are read only from files, or from `-`; see `kyber --help`"));
     }
+    // Escaped arguments are wrong in the same way, unless the fault was that they are not Unicode.
+    let escaped = args::Cli::try_parse_from(env::args_os().map(|word| quoting::escaped(&word)));
+    escaped.err().unwrap_or(error).exit()
 }
 
 /// Writes a message to standard error. If that fails, there is nobody left to tell.

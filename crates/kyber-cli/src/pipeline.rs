@@ -7,6 +7,7 @@
 
 use std::collections::BTreeMap;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::thread::{self, Scope};
 
 use crate::output::Outputs;
 use crate::progress::Progress;
@@ -48,13 +49,7 @@ pub fn repeat(count: u64) -> impl FnMut() -> Result<Option<()>> + Send {
 pub fn run<T: Send>(job: Job<'_, T>, threads: usize, mut outputs: Outputs) -> Result<()> {
     let for_a_cpu = (IN_PROGRESS / threads / LANES * LANES).clamp(LANES, MAX_CHUNK);
     let chunk_len = job.chunk_len.unwrap_or(for_a_cpu);
-    let mut feed = Feed { next: job.next, chunk_len, first: None, index: 0, ended: false };
-    feed.first = feed.take();
-    let threads = if feed.ended { 1 } else { threads };
-    if !feed.ended {
-        keep_freed_memory();
-    }
-
+    let feed = Feed { next: job.next, chunk_len, index: 0, ended: false };
     let progress = Progress::new(job.estimate, outputs.has_terminal());
     let drain =
         Drain { outputs: &mut outputs, progress, waiting: BTreeMap::new(), due: 0, result: Ok(()) };
@@ -62,19 +57,10 @@ pub fn run<T: Send>(job: Job<'_, T>, threads: usize, mut outputs: Outputs) -> Re
         feed: Mutex::new(feed),
         drain: Mutex::new(drain),
         advanced: Condvar::new(),
+        new_worker: job.new_worker,
         max_lead: 2 * threads as u64,
     };
-    let work = || shared.work(&mut *(job.new_worker)());
-    if threads == 1 {
-        work();
-    } else {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_SIZE);
-        let pool = pool.build().map_err(|error| {
-            Problem::new(format!("cannot start {threads} threads: {error}"))
-                .remedy("ask for fewer with --threads")
-        })?;
-        pool.broadcast(|_| crate::with_wiped_stack(work));
-    }
+    thread::scope(|scope| shared.work(scope, threads - 1));
     let Drain { result, progress, .. } =
         shared.drain.into_inner().unwrap_or_else(PoisonError::into_inner);
     result?;
@@ -92,6 +78,8 @@ fn keep_freed_memory() {
 struct Chunk<T> {
     index: u64,
     records: Vec<T>,
+    /// Whether another chunk may follow.
+    is_full: bool,
     /// An error if the record after these could not be read.
     sequel: Result<()>,
 }
@@ -99,19 +87,20 @@ struct Chunk<T> {
 struct Feed<'a, T> {
     next: &'a mut (dyn FnMut() -> Result<Option<T>> + Send),
     chunk_len: usize,
-    /// Read before any thread starts, since a short file needs none.
-    first: Option<Chunk<T>>,
     index: u64,
     ended: bool,
 }
 
 impl<T> Feed<'_, T> {
     fn take(&mut self) -> Option<Chunk<T>> {
-        if self.first.is_some() || self.ended {
-            return self.first.take();
+        if self.ended {
+            return None;
+        }
+        if self.index == 1 {
+            keep_freed_memory();
         }
         let records = Vec::with_capacity(self.chunk_len);
-        let mut chunk = Chunk { index: self.index, records, sequel: Ok(()) };
+        let mut chunk = Chunk { index: self.index, records, is_full: false, sequel: Ok(()) };
         self.index += 1;
         while chunk.records.len() < self.chunk_len && !self.ended {
             match (self.next)() {
@@ -119,7 +108,7 @@ impl<T> Feed<'_, T> {
                 end => (chunk.sequel, self.ended) = (end.map(drop), true),
             }
         }
-        Some(chunk)
+        Some(Chunk { is_full: !self.ended, ..chunk })
     }
 }
 
@@ -148,15 +137,24 @@ struct Shared<'a, 'b, T> {
     feed: Mutex<Feed<'a, T>>,
     drain: Mutex<Drain<'b>>,
     advanced: Condvar,
+    new_worker: &'a (dyn Fn() -> Worker<'a, T> + Sync),
     /// How many chunks a thread may run ahead of the one that is due. This bounds the memory.
     max_lead: u64,
 }
 
-impl<T> Shared<'_, '_, T> {
-    fn work(&self, worker: &mut dyn FnMut(&[T]) -> Result<Rendered>) {
+impl<T: Send> Shared<'_, '_, T> {
+    /// Each thread starts the next, up to `helpers` more, once it has a chunk and another may follow.
+    /// So there are never more threads than there is work for.
+    fn work<'scope>(&'scope self, scope: &'scope Scope<'scope, '_>, mut helpers: usize) {
         let _guard = StopOnPanic(self);
+        let mut worker = None;
         loop {
-            let Some(Chunk { index, records, sequel }) = lock(&self.feed).take() else { return };
+            let Some(chunk) = lock(&self.feed).take() else { return };
+            let Chunk { index, records, is_full, mut sequel } = chunk;
+            if is_full && helpers > 0 {
+                sequel = self.start_helper(scope, std::mem::take(&mut helpers) - 1);
+            }
+            let worker = worker.get_or_insert_with(self.new_worker);
             let rendered = worker(&records).and_then(|rendered| sequel.map(|()| rendered));
             let count = records.len();
             drop(records);
@@ -173,6 +171,19 @@ impl<T> Shared<'_, '_, T> {
             }
         }
     }
+
+    fn start_helper<'scope>(
+        &'scope self,
+        scope: &'scope Scope<'scope, '_>,
+        helpers: usize,
+    ) -> Result<()> {
+        let work = move || crate::with_wiped_stack(|| self.work(scope, helpers));
+        let started = thread::Builder::new().stack_size(STACK_SIZE).spawn_scoped(scope, work);
+        started.map(drop).map_err(|error| {
+            Problem::new(format!("cannot start a thread: {error}"))
+                .remedy("ask for fewer with --threads")
+        })
+    }
 }
 
 /// Without it, the other threads would wait for ever for the chunk of one that panicked.
@@ -180,7 +191,7 @@ struct StopOnPanic<'s, 'a, 'b, T>(&'s Shared<'a, 'b, T>);
 
 impl<T> Drop for StopOnPanic<'_, '_, '_, T> {
     fn drop(&mut self) {
-        if std::thread::panicking() {
+        if thread::panicking() {
             lock(&self.0.drain).result = Err(Problem::new("a thread panicked"));
             self.0.advanced.notify_all();
         }

@@ -33,7 +33,7 @@ pub fn run(args: &Convert) -> Result<()> {
             }
             let passphrase = passphrase::existing(passphrase_file, &input::name(&args.key))?;
             from_file = passphrase_file.map(|_| passphrase.clone());
-            Ok(Some(passphrase))
+            Ok(Some(passphrase.bytes))
         },
     };
     let keys = input::records_for(&args.key, request)?;
@@ -43,10 +43,10 @@ pub fn run(args: &Convert) -> Result<()> {
         return Err(Problem::usage(cause).remedy("add --encrypt"));
     }
     if is_secret {
-        style.check(algorithm, keys.is_single())?;
+        style.check(algorithm, keys.is_single)?;
     } else if style.encrypt || style.expanded {
         let cause = "this is a public key, and --encrypt and --expanded are for private keys";
-        return Err(Problem::usage(cause).remedy("leave them out").in_file(keys.name()));
+        return Err(Problem::usage(cause).remedy("leave them out").in_file(&keys.name));
     } else {
         style.format.check(algorithm)?;
     }
@@ -69,7 +69,7 @@ fn write_private_keys<P: Set>(
     machine: Machine,
     outputs: Outputs,
 ) -> Result<()> {
-    let (name, lacks_seed) = (keys.name().to_owned(), AtomicBool::new(false));
+    let (name, lacks_seed) = (keys.name.clone(), AtomicBool::new(false));
     super::for_each_chunk::<P>(keys, machine, outputs, &|engine, decoder, records| {
         let keys = engine.private_keys(decoder, records.iter())?;
         lacks_seed.fetch_or(keys.iter().any(|key| key.seed().is_none()), Ordering::Relaxed);

@@ -2,7 +2,7 @@ use kyber_simd::{Ciphertext, EncapsulationKey, Kem, SharedSecret};
 
 use super::{algorithm_of, secret_output};
 use crate::args::{BytesFormat, Decaps};
-use crate::engine::collect_exactly;
+use crate::engine::{collect_exactly, note_if_unreduced};
 use crate::input::{self, Inputs};
 use crate::machine::Machine;
 use crate::output::Outputs;
@@ -21,11 +21,13 @@ pub fn run(args: &Decaps) -> Result<()> {
 
     let (target, format) = secret_output(args.secret.as_deref());
     let outputs = Outputs::create(&[target], &inputs, args.force)?;
-    if keys.is_single() {
-        with_set!(algorithm, with_one_key(&keys, ciphertexts, format, machine, outputs))
+    if keys.is_single {
+        with_set!(algorithm, with_one_key(&keys, ciphertexts, format, machine, outputs))?;
     } else {
-        with_set!(algorithm, with_each_key(keys, ciphertexts, format, machine, outputs))
+        with_set!(algorithm, with_each_key(keys, ciphertexts, format, machine, outputs))?;
     }
+    inputs.note_unread_stdin("decrypted");
+    Ok(())
 }
 
 fn with_one_key<P: Set>(
@@ -35,7 +37,8 @@ fn with_one_key<P: Set>(
     machine: Machine,
     outputs: Outputs,
 ) -> Result<()> {
-    let key = Decoder::<P>::new(keys.name(), machine.backend).private_key(keys.first())?;
+    let key = Decoder::<P>::new(&keys.name, machine.backend).private_key(keys.first())?;
+    note_if_unreduced(&key);
     let key = Kem::with_backend(machine.backend).prepare_decapsulation_key(&key);
     super::for_each_chunk(ciphertexts, machine, outputs, &|engine, decoder, records| {
         let decode = |record| ciphertext_for(key.encapsulation_key(), decoder, record);
@@ -51,8 +54,8 @@ fn with_each_key<P: Set>(
     machine: Machine,
     outputs: Outputs,
 ) -> Result<()> {
-    let key_decoder = &Decoder::<P>::new(keys.name(), machine.backend);
-    let decoder = &Decoder::<P>::new(ciphertexts.name(), machine.backend);
+    let key_decoder = &Decoder::<P>::new(&keys.name, machine.backend);
+    let decoder = &Decoder::<P>::new(&ciphertexts.name, machine.backend);
     let engines = machine.engines::<P>()?;
     let job = Job {
         chunk_len: engines.chunk_len,
@@ -79,10 +82,10 @@ fn next_pair(keys: &mut Records, ciphertexts: &mut Records) -> Result<Option<(Re
         (Some(key), None) => (key, keys, ciphertexts, "ciphertext"),
         (None, Some(ciphertext)) => (ciphertext, ciphertexts, keys, "key"),
     };
-    let (kind, other, count) = (record.kind, shorter.name(), record.number - 1);
+    let (kind, other, count) = (record.kind, &shorter.name, record.number - 1);
     let problem = Problem::new(format!("the {kind} has no {missing}: {other} holds only {count}"))
         .remedy("give one key for all the ciphertexts, or one for each, in the same order");
-    Err(record.blame(problem).in_file(longer.name()))
+    Err(record.blame(problem).in_file(&longer.name))
 }
 
 /// At 1024 a raw public key is as long as a ciphertext, and would give a useless secret.

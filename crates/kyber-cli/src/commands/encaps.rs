@@ -35,9 +35,9 @@ pub fn run(args: &Encaps) -> Result<()> {
         passphrase: &mut || Ok(None),
     };
     let keys = input::records_for(&args.public, request)?;
-    if args.count.is_some() && !keys.is_single() {
+    if args.count.is_some() && !keys.is_single {
         let problem = Problem::usage("-n is for one key, and the file holds several");
-        return Err(problem.remedy("leave out -n for one ciphertext per key").in_file(keys.name()));
+        return Err(problem.remedy("leave out -n for one ciphertext per key").in_file(&keys.name));
     }
 
     let ciphertexts =
@@ -49,7 +49,9 @@ pub fn run(args: &Encaps) -> Result<()> {
             with_set!(algorithm_of(&keys), to_one_key(&keys, count, formats, machine, outputs))
         }
         None => with_set!(algorithm_of(&keys), to_each_key(keys, formats, machine, outputs)),
-    }
+    }?;
+    inputs.note_unread_stdin("encrypted");
+    Ok(())
 }
 
 fn to_one_key<P: Set>(
@@ -59,7 +61,7 @@ fn to_one_key<P: Set>(
     machine: Machine,
     outputs: Outputs,
 ) -> Result<()> {
-    let key = Decoder::<P>::new(keys.name(), machine.backend).public_key(keys.first())?;
+    let key = Decoder::<P>::new(&keys.name, machine.backend).public_key(keys.first())?;
     let key = &Kem::with_backend(machine.backend).prepare_encapsulation_key(&key);
     let engines = machine.engines::<P>()?;
     let job = Job {

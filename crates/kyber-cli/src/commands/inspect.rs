@@ -26,12 +26,15 @@ pub fn run(args: &Inspect) -> Result<()> {
         algorithm: args.named.algorithm,
         default_algorithm: None,
         backend: machine.backend,
-        passphrase: &mut || passphrase_file.map(passphrase::from_file).transpose(),
+        passphrase: &mut || {
+            let read = |file| passphrase::existing(Some(file), &input::name(&args.file));
+            Ok(passphrase_file.map(read).transpose()?.map(|line| line.bytes))
+        },
     };
     let records = input::records_for(&args.file, request)?;
     let outputs = Outputs::create(&[Target::text_on_stdout()], &inputs, false)?;
     // If there is no algorithm, every record is locked, and none will be decoded.
-    let algorithm = records.algorithm().unwrap_or(DEFAULT_ALGORITHM);
+    let algorithm = records.algorithm.unwrap_or(DEFAULT_ALGORITHM);
     with_set!(algorithm, describe_all(records, args.json, machine, outputs))
 }
 
@@ -41,7 +44,7 @@ fn describe_all<P: Set>(
     machine: Machine,
     outputs: Outputs,
 ) -> Result<()> {
-    let (encoding, describe) = (records.encoding(), if json { as_json } else { as_prose });
+    let (encoding, describe) = (records.encoding, if json { as_json } else { as_prose });
     super::for_each_chunk::<P>(records, machine, outputs, &|engine, decoder, records| {
         let is_open_private_key = |r: &&Record| r.kind == Kind::PrivateKey && !r.is_locked();
         let private: Vec<&Record> = records.iter().filter(is_open_private_key).collect();

@@ -61,9 +61,9 @@ fn open_seed(path: &Path, args: &Keygen, machine: Machine) -> Result<Records> {
     let (want, backend) = (Want::PrivateKeys, machine.backend);
     let request = Request { want, algorithm, default_algorithm, backend, passphrase };
     let seed = input::records_for(path, request)?;
-    if !seed.is_single() {
+    if !seed.is_single {
         let problem = Problem::new("--seed takes one key, and the file holds several");
-        return Err(problem.remedy("use `kyber convert` and `kyber pubkey`").in_file(seed.name()));
+        return Err(problem.remedy("use `kyber convert` and `kyber pubkey`").in_file(&seed.name));
     }
     Ok(seed)
 }
@@ -74,11 +74,11 @@ fn derive<P: Set>(
     machine: Machine,
     mut outputs: Outputs,
 ) -> Result<()> {
-    let decoder = Decoder::<P>::new(seed.name(), machine.backend);
+    let decoder = Decoder::<P>::new(&seed.name, machine.backend);
     let keys = (machine.engines()?.make)().private_keys(&decoder, [seed.first()].into_iter())?;
     if keys[0].seed().is_none() {
         let remedy = "use the key as it is; `kyber pubkey` writes its public key";
-        return Err(no_seed().remedy(remedy).in_file(seed.name()));
+        return Err(no_seed().remedy(remedy).in_file(&seed.name));
     }
     outputs.write(&render(&keys, writer)?)?;
     outputs.commit()

@@ -52,7 +52,7 @@ fn for_each_chunk<P: Set>(
     outputs: Outputs,
     work: &ChunkWork<'_, P>,
 ) -> Result<()> {
-    let decoder = &Decoder::new(records.name(), machine.backend);
+    let decoder = &Decoder::new(&records.name, machine.backend);
     let engines = machine.engines::<P>()?;
     let job = Job {
         chunk_len: engines.chunk_len,
@@ -68,7 +68,7 @@ fn for_each_chunk<P: Set>(
 
 /// The algorithm of a file whose keys the command uses.
 fn algorithm_of(records: &Records) -> Algorithm {
-    records.algorithm().expect("only `inspect` keeps locked keys")
+    records.algorithm.expect("only `inspect` keeps locked keys")
 }
 
 /// Where shared secrets go, and how: raw into `--secret FILE`, or else printed in hex.

@@ -1,10 +1,10 @@
 //! A command's outputs. Regular files appear together and whole, or not at all.
 //!
-//! `destination` finds out what a path names, `staged` writes a file beside its place and moves it
-//! there, and `interrupt` cleans up after Ctrl-C.
+//! `destination` finds out what a path names, `staged` writes a file that has no name yet, and
+//! `commit` puts the files in their places.
 
+mod commit;
 mod destination;
-mod interrupt;
 mod staged;
 
 use std::fs::File;
@@ -13,9 +13,9 @@ use std::path::Path;
 
 use self::destination::Destination;
 use self::staged::Staged;
-use crate::files;
 use crate::input::Inputs;
 use crate::read::{Problem, Result};
+use crate::{files, interrupt};
 
 /// An output as the command asks for it.
 #[derive(Clone, Copy)]
@@ -43,6 +43,7 @@ enum Sink {
 /// Dropping it without [`commit`](Self::commit) leaves no file behind.
 pub struct Outputs {
     sinks: Vec<(String, Sink)>,
+    force: bool,
 }
 
 impl Outputs {
@@ -67,7 +68,7 @@ impl Outputs {
             Ok(sink) => Ok((target.name(), sink)),
             Err(problem) => Err(problem.in_file(&target.name())),
         });
-        Ok(Self { sinks: sinks.collect::<Result<_>>()? })
+        Ok(Self { sinks: sinks.collect::<Result<_>>()?, force })
     }
 
     pub fn has_terminal(&self) -> bool {
@@ -94,7 +95,7 @@ impl Outputs {
             Sink::Stream(_) => None,
             Sink::Staged(staged) => Some((name, staged)),
         });
-        staged::commit(staged.collect())
+        commit::commit(staged.collect(), self.force)
     }
 }
 
@@ -106,8 +107,8 @@ pub fn print(text: &[u8]) -> Result<()> {
 
 fn open(target: &Target<'_>, destination: &Destination) -> Result<Sink> {
     let file = match destination {
-        Destination::File { path, replaces } => {
-            return Ok(Sink::Staged(Staged::create(path, *replaces, target.is_secret)?));
+        Destination::File { path, .. } => {
+            return Ok(Sink::Staged(Staged::create(path, target.is_secret)?));
         }
         Destination::Stdout => files::stdout()?,
         // Whoever opened a descriptor has truncated its file already, or did not want that.

@@ -15,14 +15,23 @@ pub fn keep_leaf(records: &mut Vec<Record>) -> Result<()> {
     let leaf = leaves.next().unwrap_or(first);
     leaf.algorithm()?;
     if let Some(other) = leaves.find(|other| other.bytes().ok() != leaf.bytes().ok()) {
-        return Err(other.blame(
-            Problem::new("a second certificate has an ML-KEM key, so this is not one chain")
-                .remedy("take each key out with `kyber pubkey CERTIFICATE`, and join the results"),
-        ));
+        let cause = "a second certificate has an ML-KEM key, so this is not one chain";
+        let remedy = "take each key out with `kyber pubkey CERTIFICATE`, and join the results";
+        return Err(other.blame(Problem::new(cause).remedy(remedy)));
     }
     let leaf = leaf.number;
     records.retain(|record| record.kind != Kind::Certificate || record.number == leaf);
     Ok(())
+}
+
+/// Drops a certificate that stands next to its own public key: the two are one recipient.
+pub fn merge_restated(records: &mut Vec<Record>) {
+    let Some(at) = records.iter().position(|key| key.kind == Kind::Certificate) else { return };
+    let is_same =
+        |key: &Record| key.kind == Kind::PublicKey && key.bytes().ok() == records[at].bytes().ok();
+    if records[at.saturating_sub(1)..records.len().min(at + 2)].iter().any(is_same) {
+        records.remove(at);
+    }
 }
 
 /// In a file with both kinds of key, each block that the command passes over must be the other

@@ -2,14 +2,12 @@
 
 use der::Decode;
 use kyber_simd::{
-    Algorithm, Backend, Ciphertext, DecapsulationKey, EncapsulationKey, Error, ExpandedKey, Kem,
-    Seed, pkix,
+    Backend, Ciphertext, DecapsulationKey, EncapsulationKey, Error, ExpandedKey, Kem, Seed, pkix,
 };
 use pkcs8::PrivateKeyInfoRef;
 
-use super::body::Body;
-use super::record::Form;
-use super::{Kind, Problem, Record, Result, Set, structure};
+use super::record::{Body, Form, Record};
+use super::{Kind, Problem, Result, Set, structure, with_set};
 
 /// The tag and length before the seed in the usual form of PKCS#8.
 const SEED_HEADER: [u8; 2] = [0x80, 64];
@@ -93,7 +91,11 @@ impl<P: Set> Decoder<P> {
         };
         let problem = match record.algorithm() {
             Err(problem) => problem,
-            Ok(found) if found != P::ALGORITHM => mixed_algorithms(found, P::ALGORITHM),
+            Ok(found) if found != P::ALGORITHM => {
+                let first = P::ALGORITHM;
+                Problem::new(format!("the key is {found}, but the file's first key is {first}"))
+                    .remedy("keep the keys of each algorithm in a file of their own")
+            }
             Ok(_) => explain::<P>(error, record),
         };
         Err(self.blame(record, problem))
@@ -108,6 +110,15 @@ impl<P: Set> Decoder<P> {
     }
 }
 
+/// The raw public key of a record of any algorithm, if a command would take it as a key.
+pub fn public_bytes(record: &Record) -> Option<Vec<u8>> {
+    fn of_set<P: Set>(record: &Record) -> Option<Vec<u8>> {
+        let key = Decoder::<P>::new("", Backend::PORTABLE).public_half(record).ok()?;
+        Some(key.as_bytes().to_vec())
+    }
+    with_set!(record.algorithm().ok()?, of_set(record))
+}
+
 /// The seed of a PKCS#8 key for `P` that states nothing else.
 fn lone_seed<P: Set>(der: &[u8]) -> Option<Seed<P>> {
     let info = PrivateKeyInfoRef::from_der(der).ok().filter(|info| info.public_key.is_none())?;
@@ -115,33 +126,26 @@ fn lone_seed<P: Set>(der: &[u8]) -> Option<Seed<P>> {
     (pkix::algorithm_of(der) == Ok(P::ALGORITHM)).then_some(seed)
 }
 
-fn mixed_algorithms(found: Algorithm, first: Algorithm) -> Problem {
-    Problem::new(format!("the key is {found}, but the file's first key is {first}"))
-        .remedy("keep the keys of each algorithm in a file of their own")
-}
-
 fn explain<P: Set>(error: Error, record: &Record) -> Problem {
     let (kind, algorithm) = (record.kind, P::ALGORITHM);
     let is_unlabelled = matches!(record.form, Form::Raw(_)) && !matches!(record.body, Body::Pem(_));
     match error {
-        Error::UnreducedKey if is_unlabelled && kind == Kind::PublicKey => {
-            Problem::new(format!("not a valid {algorithm} {kind}: a coefficient is not below 3329"))
-                .remedy("it may be a ciphertext, of another parameter set, or damaged")
-        }
-        Error::UnreducedKey => {
-            Problem::damaged(format!("the {kind} is invalid: a coefficient is not below 3329"))
-        }
-        Error::InconsistentKey => {
-            Problem::damaged("the private key is inconsistent: its parts contradict each other")
+        Error::UnreducedKey | Error::InconsistentKey => {
+            let fault = match error {
+                Error::UnreducedKey => "a coefficient is not below 3329",
+                _ => "it is inconsistent, with parts that contradict each other",
+            };
+            let problem = Problem::damaged(format!("not a valid {algorithm} {kind}: {fault}"));
+            let doubt = "it may be a ciphertext, of another parameter set or layout, or damaged";
+            if is_unlabelled { problem.remedy(doubt) } else { problem }
         }
         Error::Length { expected, found } => {
             let is_either = kind == Kind::PrivateKey && expected == ExpandedKey::<P>::LEN;
             let or_seed = if is_either { " (or 64, as a seed)" } else { "" };
-            Problem::damaged(format!(
-                "the {algorithm} {kind} has {found} bytes in place of {expected}{or_seed}"
-            ))
+            let cause = format!("the {kind} has {found} bytes, but {algorithm}'s has {expected}");
+            Problem::unexpected(cause + or_seed)
         }
         Error::Randomness => error.into(),
-        _ => structure::malformed(),
+        _ => Problem::unexpected(structure::MALFORMED),
     }
 }

@@ -1,22 +1,27 @@
 //! Cuts the next record from a file, in the way that its survey calls for.
 
-use std::convert::identity;
-
 use kyber_simd::Algorithm;
 
-use super::body::Body;
 use super::lengths::{Layout, ONE_PRIVATE_KEY};
+use super::record::{Form, Record};
 use super::stream::Stream;
-use super::survey::Survey;
-use super::{Kind, Problem, Record, Result, Source, Want, pem, structure};
+use super::survey::{Format, Survey};
+use super::{Kind, Problem, Result, Source, Want, jwk, pem, prose};
 
 /// Many keys are in memory at once, so they get a lower limit than certificates do.
 const MAX_KEY: usize = 32 << 10;
 
+enum Cutter {
+    /// With the last block, which the text after it may describe.
+    Pem(Option<Record>),
+    Jwk(std::vec::IntoIter<serde_json::Value>),
+    Der,
+    Raw(Layout),
+}
+
 pub struct Framing {
     pub survey: Survey,
-    /// For a file that is neither PEM nor DER.
-    pub layout: Option<Layout>,
+    cutter: Cutter,
     stream: Stream,
     want: Want,
     count: u64,
@@ -24,28 +29,30 @@ pub struct Framing {
 
 impl Framing {
     pub fn open(source: Source, want: Want, algorithm: Option<Algorithm>) -> Result<Self> {
-        let (survey, source) = Survey::of(source)?;
-        let is_labelled = survey.is_pem || survey.is_der;
-        let layout =
-            (!is_labelled).then(|| Layout::choose(&survey, want, algorithm)).transpose()?;
-        Ok(Self { stream: Stream::new(source, survey.alphabet), survey, layout, want, count: 0 })
+        let (mut survey, mut source) = Survey::of(source)?;
+        let cutter = match survey.format {
+            Format::Pem => Cutter::Pem(None),
+            Format::Jwk => Cutter::Jwk(jwk::objects(&mut source)?.into_iter()),
+            Format::Der => Cutter::Der,
+            Format::Raw => {
+                let layout = Layout::choose(&survey, want, algorithm);
+                Cutter::Raw(layout.map_err(|problem| survey.doubt.take().unwrap_or(problem))?)
+            }
+        };
+        Ok(Self { stream: Stream::new(source, survey.alphabet), survey, cutter, want, count: 0 })
     }
 
     pub fn next(&mut self) -> Result<Option<Record>> {
-        let number = self.count + 1;
-        let record = self.cut().map_err(|problem| problem.in_record(number))?;
-        let Some(mut record) = record.map(|record| Record { number, ..record }) else {
+        let (number, doubt) = (self.count + 1, self.survey.doubt.take());
+        let cut = self.cut().map_err(|problem| problem.in_record(number).on_line(self.stream.line));
+        let Some(record) = cut.map_err(|problem| doubt.unwrap_or(problem))? else {
             return Ok(None);
         };
+        let record = Record { number, line: self.stream.line, ..record };
         self.count = number;
-        if record.kind == Kind::Certificate {
-            let key = record.bytes().and_then(|der| structure::certified_key(&der));
-            record.unwrap_to(key.map_err(|problem| record.blame(problem))?);
-        }
         if record.body.stored_len() > MAX_KEY {
             let cause = format!("the key takes over {} KiB, which is the limit", MAX_KEY >> 10);
-            let remedy = "no ML-KEM or Kyber key is that large; check that this is the right file";
-            return Err(record.blame(Problem::new(cause).remedy(remedy)));
+            return Err(record.blame(Problem::unexpected(cause)));
         }
         if record.kind == Kind::PrivateKey && number > 1 && self.survey.alphabet.is_some() {
             let problem = Problem::new("a private key follows another record");
@@ -55,36 +62,36 @@ impl Framing {
     }
 
     fn cut(&mut self) -> Result<Option<Record>> {
-        if self.survey.is_pem {
-            return Ok(pem::next_block(&mut self.stream.source)?.map(|block| Record {
-                line: Some(block.line),
-                ..Record::labelled(block.label, Body::Pem(block.text))
-            }));
+        let stream = &mut self.stream;
+        match &mut self.cutter {
+            Cutter::Pem(previous) => {
+                let (line, text) = (stream.source.line, pem::take_prose(&mut stream.source)?);
+                stream.line = Some(stream.source.line);
+                let has_block = !stream.source.window().is_empty();
+                let block = has_block.then(|| pem::take_block(&mut stream.source)).transpose()?;
+                prose::check(&text, line, [previous.as_ref(), block.as_ref()])?;
+                previous.clone_from(&block);
+                Ok(block)
+            }
+            Cutter::Jwk(objects) => objects.next().as_ref().map(jwk::record).transpose(),
+            Cutter::Der => stream.take_der()?.map(Record::of_der).transpose(),
+            Cutter::Raw(layout) => {
+                let Some(body) = stream.take(layout.len)? else { return Ok(None) };
+                if !body.has_len(layout.len) {
+                    return Err(layout.wrong_length(
+                        body.decode()?.len() as u64,
+                        &self.survey,
+                        self.want,
+                    ));
+                }
+                Record::new(layout.kind, Form::Raw(layout.algorithm), body).map(Some)
+            }
         }
-        let record = match self.layout {
-            None => match self.stream.take_der()? {
-                None => return Ok(None),
-                Some(der) => Record::labelled(structure::label_of(&der)?, Body::Bytes(der)),
-            },
-            Some(layout) => match self.stream.take(layout.len)? {
-                None => return Ok(None),
-                Some(body) if body.has_len(layout.len) => {
-                    Record::raw(layout.kind, layout.algorithm, body)
-                }
-                Some(body) => {
-                    let explain = |len| layout.wrong_length(len as u64, &self.survey, self.want);
-                    let problem = body.decode().map_or_else(identity, |bytes| explain(bytes.len()));
-                    return Err(problem.on_line(self.stream.line));
-                }
-            },
-        };
-        Ok(Some(Record { line: self.stream.line, ..record }))
     }
 
     /// The number of records in the file, if the rest are like those so far.
     pub fn estimated_count(&self) -> Option<u64> {
-        let source = &self.stream.source;
-        let records_per_byte = self.count as f64 / source.consumed() as f64;
-        source.size().map(|size| (size as f64 * records_per_byte).round() as u64)
+        let bytes_each = self.stream.source.consumed.checked_div(self.count)?;
+        self.stream.source.size?.checked_div(bytes_each)
     }
 }

@@ -1,29 +1,34 @@
 //! The one reader of keys and ciphertexts. It streams, in bounded memory, from any `Read`.
 //!
-//! This tree touches no file and names nothing else in the crate, so a fuzz target can include it
-//! by path. [`Records::open`] and [`Decoder`] are its two halves: the first cuts a file into
-//! records on one thread, and the second turns them into keys on many.
+//! This tree touches no file, and of the rest of the crate it names only `decrypt`, so a fuzz target
+//! can include it by path. [`Records::open`] and [`Decoder`] are its two halves: the first cuts
+//! a file into records on one thread, and the second turns them into keys on many.
 //!
-//! 1. `source` buffers the bytes, `utf16` transcodes them, and `survey` decides the encoding.
-//! 2. `pem` and `stream` cut out each `body`, with `digits` for hex and base64, and `structure` for DER.
-//!    `prose` checks the text between PEM blocks.
-//! 3. `framing` picks between them. `lengths` says what bytes without a label may be.
-//! 4. `records` applies the rules for a whole file, with `companions` and `encrypted`.
-//! 5. `decoder` checks each key, for the algorithm that `set` selects.
+//! Each module imports only those that stand before it here.
 //!
-//! `first_line` reads a passphrase file.
+//! 1. `problem`, `set` and `kind` are the vocabulary. `source` buffers the bytes, `digits` reads
+//!    hex and base64, and `first_line` reads a passphrase file.
+//! 2. `foreign` names what is not ours, `structure` looks into DER, `record` holds one key or
+//!    ciphertext, and `decoder` checks it.
+//! 3. `survey` decides the encoding, and `lengths` what bytes without a label may be.
+//! 4. `stream`, `jwk` and `pem` cut out records. `quotes` finds keys in text, so that `prose` can
+//!    check what stands between PEM blocks. `framing` picks between them all.
+//! 5. `encrypted`, `companions` and `records` apply the rules for a whole file.
 
-mod body;
 mod companions;
 mod decoder;
 mod digits;
 mod encrypted;
 mod first_line;
+mod foreign;
 mod framing;
+mod jwk;
+mod kind;
 mod lengths;
 mod pem;
 mod problem;
 mod prose;
+mod quotes;
 mod record;
 mod records;
 mod set;
@@ -31,13 +36,14 @@ mod source;
 mod stream;
 mod structure;
 mod survey;
-mod utf16;
 
 pub use self::decoder::{Decoder, PrivateKey};
+pub use self::digits::Alphabet;
 pub use self::first_line::FirstLine;
-pub use self::pem::Label;
+pub use self::kind::{Kind, Want};
+use self::lengths::Layout;
 pub use self::problem::{Problem, Result, Severity};
-pub use self::record::{Kind, Record, Want};
+pub use self::record::Record;
 pub use self::records::{Records, Request};
 pub(crate) use self::set::with_set;
 pub use self::set::{Set, has_der};

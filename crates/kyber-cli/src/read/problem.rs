@@ -5,8 +5,9 @@ use std::{fmt, io};
 
 pub type Result<T> = std::result::Result<T, Problem>;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Severity {
+    #[default]
     Failure,
     /// The arguments ask for something that cannot be.
     Usage,
@@ -14,7 +15,7 @@ pub enum Severity {
     ClosedPipe,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Problem {
     pub severity: Severity,
     file: Option<String>,
@@ -26,23 +27,21 @@ pub struct Problem {
 
 impl Problem {
     pub fn new(cause: impl Into<String>) -> Self {
-        let cause = cause.into();
-        Self {
-            severity: Severity::Failure,
-            file: None,
-            record: None,
-            line: None,
-            cause,
-            remedy: None,
-        }
+        Self { cause: cause.into(), ..Self::default() }
     }
 
     pub fn usage(cause: impl Into<String>) -> Self {
         Self { severity: Severity::Usage, ..Self::new(cause) }
     }
 
+    /// For a file that contradicts itself, such as DER that is shorter than its header says.
     pub fn damaged(cause: impl Into<String>) -> Self {
         Self::new(cause).remedy("the file is cut short or damaged; get a fresh copy")
+    }
+
+    /// For a file that may be intact. The cause says what was found and what was expected.
+    pub fn unexpected(cause: impl Into<String>) -> Self {
+        Self::new(cause).remedy("check that this is the right file, and which program wrote it")
     }
 
     pub fn remedy(self, remedy: impl Into<String>) -> Self {

@@ -1,105 +1,81 @@
-//! The text around PEM blocks. It is passed over, unless it looks like a key or the remains of a block:
+//! The text around PEM blocks. It is passed over, unless it holds a key or the remains of a block:
 //! to skip a record would shift all that follow.
 
-use kyber_simd::Algorithm;
-use memchr::memmem;
+use kyber_simd::Algorithm::{MlKem512, MlKem768, MlKem1024};
 
-use super::digits::{self, Alphabet};
-use super::lengths::Lengths;
-use super::pem::BEGIN;
-use super::{Problem, Result, structure};
+use super::decoder::public_bytes;
+use super::{Alphabet, Kind, Layout, Problem, Record, Result, digits, pem, quotes};
 
-/// Longer than a word, and no longer than the lines to which programs wrap hex and base64.
-const MIN_FIRST_LINE: usize = 32;
-
-pub fn check(prose: &[u8], first_line: u64, ends_file: bool) -> Result<()> {
-    if prose.trim_ascii().is_empty() {
+/// Checks `text`, which starts on `first_line` and stands between the two `neighbours`.
+pub fn check(text: &[u8], first_line: u64, neighbours: [Option<&Record>; 2]) -> Result<()> {
+    if text.trim_ascii().is_empty() {
         return Ok(());
     }
-    let mut run = Run::default();
-    let mut lines = prose.split(|&byte| byte == b'\n').zip(first_line..).peekable();
+    let mut lines = text.split(|&byte| byte == b'\n').zip(first_line..).peekable();
     while let Some((line, number)) = lines.next() {
-        let is_last = ends_file && lines.peek().is_none();
-        let line = line.trim_ascii();
-        if is_broken_boundary(line) || (is_last && !line.is_empty() && BEGIN.starts_with(line)) {
-            let cause = "the BEGIN line of a PEM block is missing, truncated or damaged";
-            return Err(Problem::damaged(cause).on_line(number));
+        let (line, is_last) =
+            (line.trim_ascii(), neighbours[1].is_none() && lines.peek().is_none());
+        if is_boundary(line) || (is_last && !line.is_empty() && pem::BEGIN.starts_with(line)) {
+            let cause = "this is part of a PEM block, but no \"-----BEGIN \" line opens it";
+            return Err(Problem::new(cause).remedy("copy the block again, whole").on_line(number));
         }
-        // A C string's terminator may have been saved with it.
-        if !(is_last && line == b"\0") && is_binary(line) {
+        // A C string's terminator may have been saved with it, and a terminal's log has escapes.
+        let is_binary = digits::count(line, |byte| digits::is_control(byte) && byte != 0x1b) > 0;
+        if is_binary && !(is_last && line == b"\0") {
             return Err(other_encoding(number));
         }
-        run.push(line, number)?;
     }
-    run.end()
+    // 8-bit text that was appended to UTF-16 has been decoded as Chinese, so its bytes are restored.
+    for order in [u16::to_le_bytes, u16::to_be_bytes] {
+        let text = String::from_utf8_lossy(text);
+        let wide = text.encode_utf16().filter(|&unit| unit > 0xff);
+        let narrow: Vec<u8> = wide.flat_map(order).filter(|&byte| byte != 0).collect();
+        if is_boundary(&narrow) || find_key(&narrow, neighbours).is_some() {
+            return Err(other_encoding(first_line));
+        }
+    }
+    let text = digits::unescaped(text);
+    let Some(at) = find_key(&text, neighbours) else { return Ok(()) };
+    Err(other_encoding(first_line + digits::count(&text[..at], |byte| byte == b'\n') as u64))
 }
 
-fn is_broken_boundary(line: &[u8]) -> bool {
-    let has = |word: &str| memmem::find(line, word.as_bytes()).is_some();
+/// The offset of a key in `text` that does not merely describe a neighbour.
+fn find_key(text: &[u8], neighbours @ [before, after]: [Option<&Record>; 2]) -> Option<usize> {
+    // The start of a key may be a valid key of a smaller set, so the longest reading goes first.
+    let sets = [MlKem1024, MlKem768, MlKem512].map(Layout::all_of);
+    let mut layouts =
+        [sets.map(|[_, expanded, ..]| expanded), sets.map(|[.., public, _]| public)].concat();
+    // A seed is as long as a digest or a certificate's signature, so it counts only among private keys.
+    let blocks = || neighbours.into_iter().flatten();
+    if let Some(key) = blocks().find(|block| block.kind == Kind::PrivateKey)
+        && after.is_none_or(|block| block.kind != Kind::Certificate)
+    {
+        layouts.push(Layout::all_of(key.algorithm().unwrap_or(MlKem768))[0]);
+    }
+    // OpenSSL's `-text` prints a key with colons, even one whose block it has just encrypted.
+    let title = text.split(|&byte| byte == b':').next().unwrap_or_default();
+    let is_of_locked = before.is_some_and(Record::is_locked) && title.ends_with(b" Private-Key");
+    let mut quotes = Alphabet::ALL.iter().flat_map(|&digits| quotes::find(text, digits, &layouts));
+    let stray = quotes.find(|quote| {
+        let is_dump = text[quote.span.clone()].contains(&b':');
+        let is_known =
+            quote.key.is_some() && blocks().any(|block| public_bytes(block) == quote.key);
+        !(if is_dump { is_known || is_of_locked } else { is_known && !quote.is_like_record })
+    });
+    stray.map(|quote| quote.span.start)
+}
+
+fn is_boundary(line: &[u8]) -> bool {
     // Word processors turn hyphens into dashes.
-    let follows_dash =
-        |word: &str| ["-", "\u{2013}", "\u{2014}"].iter().any(|dash| has(&[dash, word].concat()));
-    (has(" KEY") || has(" CERTIFICATE")) && (follows_dash("BEGIN ") || follows_dash("END "))
-}
-
-/// Escape sequences are what a terminal's log has.
-fn is_binary(line: &[u8]) -> bool {
-    digits::count(line, |byte| digits::is_control(byte) && byte != 0x1b) > 0
+    let line = String::from_utf8_lossy(line).replace(['\u{2013}', '\u{2014}'], "-");
+    let has_any = |words: [&str; 2]| words.iter().any(|word| line.contains(word));
+    has_any([" KEY", " CERTIFICATE"]) && has_any(["-BEGIN ", "-END "])
 }
 
 fn other_encoding(line: u64) -> Problem {
-    Problem::new("there is data in another encoding among the PEM blocks")
-        .remedy("bring each key to PEM with `kyber convert`, and then join the files")
+    Problem::new("a key or other data in another encoding stands among the PEM blocks")
+        .remedy(
+            "bring it to PEM with `kyber convert` and join the files, or remove it if it is no key",
+        )
         .on_line(line)
-}
-
-/// Lines of nothing but hex or base64, up to the first that is shorter than the rest. Hex with colons
-/// stays prose, since OpenSSL's `-text` spells out a block in that way.
-#[derive(Default)]
-struct Run {
-    digits: Vec<u8>,
-    width: usize,
-    first_line: u64,
-}
-
-impl Run {
-    fn push(&mut self, line: &[u8], number: u64) -> Result<()> {
-        let mut digits = Vec::new();
-        Alphabet::Base64.gather(line, &mut digits);
-        let unpadded = Alphabet::Base64.unpadded(&digits);
-        let is_digits = Alphabet::Base64.count_digits(unpadded) == unpadded.len();
-        // A word after a full line, such as a signature, must not hide the key.
-        if !is_digits || digits.len() > self.width || self.is_whole_hex_key() {
-            self.end()?;
-        }
-        if !is_digits || (self.digits.is_empty() && digits.len() < MIN_FIRST_LINE) {
-            return Ok(());
-        }
-        if self.digits.is_empty() {
-            (self.width, self.first_line) = (digits.len(), number);
-        }
-        self.digits.extend_from_slice(&digits);
-        let is_full = digits.len() == self.width && !digits.ends_with(b"=");
-        if is_full { Ok(()) } else { self.end() }
-    }
-
-    fn end(&mut self) -> Result<()> {
-        let is_key = [Alphabet::Hex, Alphabet::Base64].into_iter().any(|alphabet| {
-            let bytes = alphabet.decode_start(&self.digits);
-            is_key_long(bytes.len()) || structure::starts_with_record(&bytes)
-        });
-        self.digits.clear();
-        if is_key { Err(other_encoding(self.first_line)) } else { Ok(()) }
-    }
-
-    fn is_whole_hex_key(&self) -> bool {
-        let len = self.digits.len();
-        is_key_long(len / 2) && Alphabet::Hex.count_digits(&self.digits) == len
-    }
-}
-
-/// Not a seed, which is as long as a SHA-512 digest or an Ed25519 signature.
-fn is_key_long(len: usize) -> bool {
-    let mut lengths = Algorithm::ALL.iter().map(|&algorithm| Lengths::of(algorithm));
-    lengths.any(|lengths| len == lengths.public_key || len == lengths.expanded_key)
 }

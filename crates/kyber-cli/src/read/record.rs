@@ -1,102 +1,62 @@
-//! One key or ciphertext as it was cut from a file, and which kinds a command takes.
+//! One key or ciphertext as it was cut from a file.
 
 use std::borrow::Cow;
-use std::fmt;
 
 use kyber_simd::Algorithm;
 
-use super::body::Body;
-use super::{Label, Problem, Result, structure};
+use super::{Alphabet, Kind, Problem, Result, digits, structure};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
-    PublicKey,
-    /// Such a record holds only the certificate's key.
-    Certificate,
-    PrivateKey,
-    Ciphertext,
+/// A record's bytes as the file spells them. Only one thread at a time can read a file, so decoding
+/// is left for the threads that use the record.
+#[derive(Clone)]
+pub enum Body {
+    Bytes(Vec<u8>),
+    /// Without separators.
+    Digits(Alphabet, Vec<u8>),
+    /// All that stands between two PEM boundaries.
+    Pem(Vec<u8>),
 }
 
-impl fmt::Display for Kind {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::PublicKey => "public key",
-            Self::Certificate => "certificate",
-            Self::PrivateKey => "private key",
-            Self::Ciphertext => "ciphertext",
-        })
+impl Body {
+    /// The room that it takes.
+    pub fn stored_len(&self) -> usize {
+        let (Self::Bytes(stored) | Self::Digits(_, stored) | Self::Pem(stored)) = self;
+        stored.len()
     }
-}
 
-/// What a command needs from a file.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Want {
-    /// Public keys, or a certificate's.
-    PublicKeys,
-    PrivateKeys,
-    /// Private keys, or else a certificate's key.
-    KeyHolders,
-    /// Private keys, or else public ones.
-    Keys,
-    Ciphertexts,
-    /// Every record, of whatever kind.
-    Anything,
-}
-
-impl Want {
-    /// The groups of kinds that will do, best first. A file gives the first group that it has.
-    pub(super) fn choices(self) -> &'static [&'static [Kind]] {
-        use Kind::{Certificate, Ciphertext, PrivateKey, PublicKey};
+    /// Whether it is plain without decoding that it has `len` bytes.
+    pub fn has_len(&self, len: usize) -> bool {
         match self {
-            Self::PublicKeys => &[&[PublicKey, Certificate]],
-            Self::PrivateKeys => &[&[PrivateKey]],
-            Self::KeyHolders => &[&[PrivateKey], &[Certificate]],
-            Self::Keys => &[&[PrivateKey], &[PublicKey, Certificate]],
-            Self::Ciphertexts => &[&[Ciphertext]],
-            Self::Anything => &[&[PrivateKey, PublicKey, Certificate, Ciphertext]],
+            Self::Digits(alphabet, all) => alphabet.unpadded(all).len() == alphabet.digits_for(len),
+            _ => self.stored_len() == len,
         }
     }
 
-    pub(super) fn accepts(self, kind: Kind) -> bool {
-        self.choices().iter().any(|kinds| kinds.contains(&kind))
-    }
-
-    pub(super) fn noun(self) -> &'static str {
+    pub fn decode(&self) -> Result<Cow<'_, [u8]>> {
         match self {
-            Self::PublicKeys => "public key",
-            Self::PrivateKeys | Self::KeyHolders => "private key",
-            Self::Keys => "key",
-            Self::Ciphertexts => "ciphertext",
-            Self::Anything => "key or ciphertext",
+            Self::Bytes(bytes) => Ok(bytes.into()),
+            Self::Digits(alphabet, digits) => {
+                let cause = || format!("the {} stops in the middle of a byte", alphabet.name());
+                alphabet.decode(digits).map(Cow::from).ok_or_else(|| miscopied(&cause()))
+            }
+            Self::Pem(text) => {
+                let decode =
+                    |text: &[u8]| Alphabet::Base64.decode(&Alphabet::Base64.digits_of(text));
+                let bytes = decode(text).or_else(|| decode(&digits::unescaped(text)));
+                bytes.map(Cow::from).ok_or_else(|| miscopied("the PEM block is not valid base64"))
+            }
         }
     }
+}
 
-    /// What to do about a file that holds `found` instead.
-    pub(super) fn remedy(self, found: Kind) -> &'static str {
-        match (self, found) {
-            (Self::PublicKeys, Kind::PrivateKey) => {
-                "give the recipient's NAME.pub; `kyber pubkey PRIVATE` derives it"
-            }
-            (Self::PublicKeys | Self::Keys | Self::Anything, _) => {
-                "give a key file, such as `kyber keygen NAME` writes"
-            }
-            (Self::PrivateKeys, Kind::Ciphertext) => {
-                "give the private key; for `kyber decaps PRIVATE CIPHERTEXT`, are the arguments \
-                 swapped?"
-            }
-            (Self::Ciphertexts, _) => "give the file that the sender's `kyber encaps` wrote",
-            (Self::PrivateKeys, _) => "give the private key, usually NAME.key",
-            (Self::KeyHolders, _) => {
-                "give the private key, usually NAME.key; `kyber convert` re-encodes a public key"
-            }
-        }
-    }
+fn miscopied(cause: &str) -> Problem {
+    Problem::new(cause).remedy("look for a character that is missing, extra or out of place")
 }
 
 /// How a record's bytes are laid out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Form {
-    /// As FIPS 203 has them. The algorithm is the one that a PEM label or the user named.
+pub enum Form {
+    /// As FIPS 203 has them. The algorithm is the one that the file or the user named.
     Raw(Algorithm),
     /// SPKI or PKCS#8.
     Der,
@@ -104,6 +64,7 @@ pub(super) enum Form {
     Locked,
 }
 
+#[derive(Clone)]
 pub struct Record {
     /// Counted from 1, among the records that the command takes.
     pub number: u64,
@@ -116,19 +77,17 @@ pub struct Record {
 }
 
 impl Record {
-    pub(super) fn raw(kind: Kind, algorithm: Algorithm, body: Body) -> Self {
-        let form = Form::Raw(algorithm);
-        Self { number: 0, kind, is_encrypted: false, line: None, form, body }
+    /// Of a certificate, only the key is kept.
+    pub(super) fn new(kind: Kind, form: Form, mut body: Body) -> Result<Self> {
+        if kind == Kind::Certificate {
+            body = Body::Bytes(structure::certified_key(&body.decode()?)?);
+        }
+        Ok(Self { number: 0, kind, is_encrypted: form == Form::Locked, line: None, form, body })
     }
 
-    pub(super) fn labelled(label: Label, body: Body) -> Self {
-        let form = match label {
-            Label::KyberPublicKey(set) | Label::KyberPrivateKey(set) => Form::Raw(set),
-            Label::EncryptedPrivateKey => Form::Locked,
-            _ => Form::Der,
-        };
-        let (kind, is_encrypted) = (label.kind(), form == Form::Locked);
-        Self { number: 0, kind, is_encrypted, line: None, form, body }
+    pub(super) fn of_der(der: Vec<u8>) -> Result<Self> {
+        let (kind, is_encrypted) = structure::kind_of(&der)?;
+        Self::new(kind, if is_encrypted { Form::Locked } else { Form::Der }, Body::Bytes(der))
     }
 
     pub fn is_locked(&self) -> bool {
@@ -137,11 +96,6 @@ impl Record {
 
     pub(super) fn bytes(&self) -> Result<Cow<'_, [u8]>> {
         self.body.decode()
-    }
-
-    /// Replaces a wrapper with the SPKI or PKCS#8 that was inside.
-    pub(super) fn unwrap_to(&mut self, der: Vec<u8>) {
-        (self.form, self.body) = (Form::Der, Body::Bytes(der));
     }
 
     /// The algorithm that the record names. It must not be locked.

@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use kyber_simd::{Algorithm, Backend};
 
 use super::framing::Framing;
+use super::survey::Format;
 use super::{Kind, Problem, Record, Result, Source, Want, companions, encrypted, with_set};
 
 /// A file is read this far ahead, so that it is checked as a whole before any output. Only a file
@@ -24,16 +25,18 @@ pub struct Request<'a> {
 
 /// The records that a command takes from one file, in order. There is at least one.
 pub struct Records {
-    name: String,
+    /// What messages call the file.
+    pub name: String,
+    /// The first key's algorithm, which the others must share. Only locked keys name none.
+    pub algorithm: Option<Algorithm>,
+    pub is_single: bool,
+    pub encoding: &'static str,
     framing: Framing,
     ahead: VecDeque<Record>,
     first_kind: Kind,
-    algorithm: Option<Algorithm>,
-    is_single: bool,
 }
 
 impl Records {
-    /// `name` is what messages call the file.
     pub fn open(name: &str, source: Source, request: Request<'_>) -> Result<Self> {
         Self::open_unnamed(name, source, request).map_err(|problem| problem.in_file(name))
     }
@@ -60,10 +63,13 @@ impl Records {
         }
 
         records.retain(|record| kinds.contains(&record.kind));
+        if want != Want::Anything {
+            companions::merge_restated(&mut records);
+        }
         records.iter_mut().zip(1..).for_each(|(record, number)| record.number = number);
         let (first_kind, is_single) = (records[0].kind, records.len() == 1);
-        let (name, ahead) = (name.to_owned(), records.into());
-        Ok(Self { name, framing, ahead, first_kind, algorithm, is_single })
+        let (name, ahead, encoding) = (name.to_owned(), records.into(), framing.survey.encoding());
+        Ok(Self { name, framing, ahead, first_kind, algorithm, is_single, encoding })
     }
 
     pub fn next(&mut self) -> Result<Option<Record>> {
@@ -82,23 +88,6 @@ impl Records {
         &self.ahead[0]
     }
 
-    pub fn name(&self) -> &str {
-        &self.name
-    }
-
-    /// The first key's algorithm, which the others must share. Only locked keys name none.
-    pub fn algorithm(&self) -> Option<Algorithm> {
-        self.algorithm
-    }
-
-    pub fn is_single(&self) -> bool {
-        self.is_single
-    }
-
-    pub fn encoding(&self) -> &'static str {
-        self.framing.survey.encoding()
-    }
-
     pub fn estimated_count(&self) -> Option<u64> {
         self.framing.estimated_count()
     }
@@ -111,7 +100,7 @@ impl Records {
 
 fn read_ahead(framing: &mut Framing) -> Result<Vec<Record>> {
     // Records without labels are all of one kind, and two tell one from many.
-    let limit = if framing.layout.is_some() { 1 } else { MAX_MIXED };
+    let limit = if framing.survey.format == Format::Raw { 1 } else { MAX_MIXED };
     let mut records = Vec::new();
     while let Some(record) = framing.next()? {
         records.push(record);
@@ -126,7 +115,7 @@ fn read_ahead(framing: &mut Framing) -> Result<Vec<Record>> {
 }
 
 fn choose_kinds(records: &[Record], want: Want) -> Result<&'static [Kind]> {
-    let first = records.first().ok_or_else(|| Problem::damaged("the file holds no record"))?;
+    let first = records.first().ok_or_else(|| Problem::unexpected("the file holds no record"))?;
     let is_present = |kinds: &&[Kind]| records.iter().any(|record| kinds.contains(&record.kind));
     want.choices().iter().copied().find(is_present).ok_or_else(|| {
         Problem::new(format!("this is a {}, but a {} is needed", first.kind, want.noun()))
@@ -140,9 +129,7 @@ fn is_plain(record: &Record, kind: Kind) -> bool {
 }
 
 fn too_mixed(record: &Record) -> Problem {
-    let cause = format!(
-        "a file with certificates, encrypted keys, or both public and private keys has a limit \
-         of {MAX_MIXED} records"
-    );
+    let mixture = "certificates, encrypted keys, or both public and private keys";
+    let cause = format!("a file with {mixture} has a limit of {MAX_MIXED} records");
     record.blame(Problem::new(cause).remedy("keep each kind in a file of its own"))
 }

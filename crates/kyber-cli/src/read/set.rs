@@ -64,8 +64,5 @@ impl Set for Kyber768 {}
 impl Set for Kyber1024 {}
 
 pub fn has_der(algorithm: Algorithm) -> bool {
-    fn of_set<P: Set>() -> bool {
-        P::DER.is_some()
-    }
-    with_set!(algorithm, of_set())
+    matches!(algorithm, Algorithm::MlKem512 | Algorithm::MlKem768 | Algorithm::MlKem1024)
 }

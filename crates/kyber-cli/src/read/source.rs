@@ -2,6 +2,9 @@
 
 use std::io::{self, Read};
 
+use encoding_rs::Encoding;
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
 use super::{Problem, Result};
 
 /// The most that one record, one line, or the text between two records may take. The largest key
@@ -17,30 +20,23 @@ pub struct Source {
     start: usize,
     end: usize,
     ended: bool,
-    size: Option<u64>,
-    consumed: u64,
-    line: u64,
+    /// The length of the input, where that is known. It makes errors earlier and progress visible.
+    pub size: Option<u64>,
+    pub consumed: u64,
+    /// The number of the line on which the window starts.
+    pub line: u64,
 }
 
 impl Source {
-    /// `size` is the number of bytes to come, where that is known. It only makes errors earlier
-    /// and progress visible.
     pub fn new(reader: impl Read + Send + 'static, size: Option<u64>) -> Self {
         let reader = Box::new(reader);
         Self { reader, buffer: vec![], start: 0, end: 0, ended: false, size, consumed: 0, line: 1 }
     }
 
-    pub fn size(&self) -> Option<u64> {
-        self.size
-    }
-
-    pub fn consumed(&self) -> u64 {
-        self.consumed
-    }
-
-    /// The number of the line on which the window starts.
-    pub fn line(&self) -> u64 {
-        self.line
+    /// The rest of the input, turned from `encoding` into UTF-8.
+    pub fn decoded(self, encoding: &'static Encoding) -> Self {
+        let rest = io::Cursor::new(self.window().to_vec()).chain(self.reader);
+        Self::new(DecodeReaderBytesBuilder::new().encoding(Some(encoding)).build(rest), None)
     }
 
     pub fn window(&self) -> &[u8] {
@@ -97,11 +93,9 @@ impl Source {
         if self.buffer.len() < self.end + READ_SIZE {
             self.buffer.resize(self.end + READ_SIZE, 0);
         }
-        let count = loop {
-            match self.reader.read(&mut self.buffer[self.end..]) {
-                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-                result => break result?,
-            }
+        let count = match self.reader.read(&mut self.buffer[self.end..]) {
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => return Ok(true),
+            result => result?,
         };
         self.end += count;
         self.ended = count == 0;
@@ -110,6 +104,6 @@ impl Source {
 }
 
 pub fn too_long() -> Problem {
-    Problem::new(format!("no record ends within {} MiB, which is the limit", MAX_RECORD >> 20))
-        .remedy("check that this is the right file")
+    let limit = MAX_RECORD >> 20;
+    Problem::unexpected(format!("no record ends within {limit} MiB, which is the limit"))
 }

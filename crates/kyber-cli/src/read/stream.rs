@@ -1,12 +1,9 @@
 //! Records that stand one after another without boundaries: raw or DER, in binary, hex or base64.
 
-use super::body::Body;
-use super::digits::{self, Alphabet};
-use super::source::{MAX_RECORD, too_long};
-use super::{Problem, Result, Source, structure};
-
-/// A DER header and then some, in a whole number of base64 groups.
-const HEADER: usize = 6;
+use super::record::Body;
+use super::source::{MAX_RECORD, Source, too_long};
+use super::structure::{self, HEADER};
+use super::{Alphabet, Problem, Result, digits};
 
 pub struct Stream {
     pub source: Source,
@@ -33,9 +30,7 @@ impl Stream {
             }
             Some(alphabet) => {
                 self.gather(alphabet, len)?;
-                let digits = self.digits.clone();
-                self.digits.clear();
-                Body::Digits(alphabet, digits)
+                Body::Digits(alphabet, self.digits.split_off(0))
             }
         };
         Ok((body.stored_len() > 0).then_some(body))
@@ -47,8 +42,7 @@ impl Stream {
             None => self.source.peek(HEADER)?.to_vec(),
             Some(alphabet) => {
                 self.gather(alphabet, HEADER)?;
-                let len = self.digits.len().min(alphabet.digits_for(HEADER));
-                alphabet.decode_start(&self.digits[..len])
+                alphabet.decode_start(&self.digits, HEADER)
             }
         };
         // An editor may have added a line end to the last record.
@@ -56,33 +50,31 @@ impl Stream {
             return Ok(None);
         }
         let len = structure::encoded_len(&header)
-            .ok_or_else(|| Problem::damaged("what follows the last DER record is not another"))?;
+            .ok_or_else(|| Problem::unexpected("a DER record should start here, and none does"))?;
         if len > MAX_RECORD {
             return Err(too_long());
         }
         let body = self.take(len)?.unwrap_or(Body::Bytes(Vec::new()));
-        match body.decode().map_err(|problem| problem.on_line(self.line))?.into_owned() {
+        match body.decode()?.into_owned() {
             der if der.len() == len => Ok(Some(der)),
             der if der.len() < len => {
-                let cause = format!("the DER is truncated: {} of {len} bytes", der.len());
-                Err(Problem::damaged(cause).on_line(self.line))
+                Err(Problem::damaged(format!("the DER is truncated: {} of {len} bytes", der.len())))
             }
             _ => Err(Problem::new("the DER ends in the middle of a line")
-                .remedy("start each record on a new line")
-                .on_line(self.line)),
+                .remedy("start each record on a new line")),
         }
     }
 
     /// Reads whole lines, until the record has `len` bytes or is ended by padding.
     fn gather(&mut self, alphabet: Alphabet, len: usize) -> Result<()> {
-        let start = self.source.consumed();
+        let start = self.source.consumed;
         while self.digits.len() < alphabet.digits_for(len) && !self.digits.ends_with(b"=") {
             let line_end = self.source.find(1, digits::find_line_end)?;
             let line_len = line_end.map_or(self.source.window().len(), |offset| offset + 1);
             if line_len == 0 {
                 break;
             }
-            let (line, before) = (self.source.line(), self.digits.len());
+            let (line, before) = (self.source.line, self.digits.len());
             if before == 0 {
                 self.line = Some(line);
             }
@@ -90,15 +82,14 @@ impl Stream {
             self.source.consume_text(line_len);
 
             let added = alphabet.unpadded(&self.digits[before..]);
-            if alphabet.count_digits(added) < added.len() {
-                let cause = format!("a character is not {}, unlike the rest", alphabet.name());
-                return Err(Problem::new(cause).remedy("correct or remove it").on_line(line));
+            if !alphabet.spells(added) {
+                return Err(alphabet.stray_character().on_line(line));
             }
             if before == 0 && added.is_empty() {
                 // Nothing, or the last record's padding on a line of its own.
                 self.digits.clear();
             }
-            if self.source.consumed() - start > MAX_RECORD as u64 {
+            if self.source.consumed - start > MAX_RECORD as u64 {
                 return Err(too_long().on_line(line));
             }
         }

@@ -161,6 +161,26 @@ fn a_certificate_gives_the_key_of_its_leaf() {
 }
 
 #[test]
+fn a_certificate_beside_its_own_key_is_one_recipient() {
+    let (s, _) = Sandbox::with_exchange();
+    s.ok("keygen b");
+    s.write("a.crt", pem("CERTIFICATE", &certificate(&s.ok("convert a.pub --format der"))));
+    s.write("ca.crt", pem("CERTIFICATE", &certificate(&spki(ML_DSA_65, &[7; 1952]))));
+    for (parts, keys) in [
+        ("a.pub a.crt", "a.key"),
+        ("a.crt ca.crt a.pub", "a.key"),
+        ("b.pub a.pub a.crt b.pub", "b.key a.key b.key"),
+        ("a.crt b.pub", "a.key b.key"),
+    ] {
+        s.join("team", parts);
+        s.join("keys", keys);
+        let secrets = s.text("encaps team -o ct --force");
+        assert_eq!(secrets.lines().count(), keys.split(' ').count(), "{parts}");
+        assert_eq!(s.text("decaps keys ct"), secrets);
+    }
+}
+
+#[test]
 fn inspect_describes_each_record_and_shows_no_secret() {
     let (s, _) = Sandbox::with_exchange();
     let fingerprint = hex(&Sha3_256::digest(s.ok("convert a.pub --format raw")));

@@ -8,19 +8,24 @@ use serde_json::Value;
 use crate::fixtures::*;
 use crate::sandbox::Sandbox;
 
+pub const SCRYPT: [u8; 9] = [0x2b, 6, 1, 4, 1, 0xda, 0x47, 4, 11];
 const PKCS5: [u8; 8] = [0x2a, 0x86, 0x48, 0x86, 0xf7, 0x0d, 0x01, 0x05];
 
 /// `a.key` under the passphrase "pw" and a cheap KDF, as `locked`.
 pub fn lock(s: &Sandbox) {
-    let parameters = Parameters::generate_pbkdf2_sha256_aes256cbc(8, &[1; 8], [2; 16]).unwrap();
-    let data = parameters.encrypt("pw", &s.ok("convert a.key --format der")).unwrap();
-    let scheme = der::Encode::to_der(&pkcs5::EncryptionScheme::from(parameters)).unwrap();
-    s.write("locked", pem("ENCRYPTED PRIVATE KEY", &sequence(&[&scheme, &tlv(4, &[&data])])));
+    lock_with(s, b"pw");
     s.write("pw", "pw\n");
 }
 
+pub fn lock_with(s: &Sandbox, passphrase: &[u8]) {
+    let parameters = Parameters::generate_pbkdf2_sha256_aes256cbc(8, &[1; 8], [2; 16]).unwrap();
+    let data = parameters.encrypt(passphrase, &s.ok("convert a.key --format der")).unwrap();
+    let scheme = der::Encode::to_der(&pkcs5::EncryptionScheme::from(parameters)).unwrap();
+    s.write("locked", pem("ENCRYPTED PRIVATE KEY", &sequence(&[&scheme, &tlv(4, &[&data])])));
+}
+
 /// An encrypted key whose KDF is `oid`, with `costs` after the salt.
-fn with_kdf(oid: &[u8], costs: &[&[u8]]) -> Vec<u8> {
+pub fn with_kdf(oid: &[u8], costs: &[&[u8]]) -> Vec<u8> {
     let costs: Vec<u8> = costs.iter().flat_map(|cost| tlv(2, &[cost])).collect();
     let kdf = identifier(oid, &sequence(&[&tlv(4, &[&[1; 8]]), &costs]));
     let aes = identifier(&[0x60, 0x86, 0x48, 1, 0x65, 3, 4, 1, 0x2a], &tlv(4, &[&[2; 16]]));
@@ -72,6 +77,33 @@ fn every_command_opens_an_encrypted_key() {
 }
 
 #[test]
+fn long_salts_and_every_form_of_aes_gcm_are_read() {
+    use aes_gcm::{Aes256Gcm, KeyInit, aead::Aead};
+
+    let (s, _) = Sandbox::with_exchange();
+    s.write("pw", "pw");
+    let (salt, nonce) = ([1; 64], [2; 12]);
+    let key = pbkdf2::pbkdf2_hmac_array::<sha1::Sha1, 32>(b"pw", &salt, 8);
+    let plain = s.ok("convert a.key --format der");
+    let sealed = Aes256Gcm::new(&key.into()).encrypt(&nonce.into(), &plain[..]).unwrap();
+    let kdf =
+        identifier(&[&PKCS5[..], &[12]].concat(), &sequence(&[&tlv(4, &[&salt]), &[2, 1, 8]]));
+    let nonce = tlv(4, &[&nonce]);
+    let mut forms = vec![(nonce.clone(), 16), (sequence(&[&nonce]), 12)];
+    forms.extend((12..=16).map(|len| (sequence(&[&nonce, &[2, 1, len as u8]]), len)));
+    for (parameters, tag_len) in forms {
+        let gcm = identifier(&[0x60, 0x86, 0x48, 1, 0x65, 3, 4, 1, 46], &parameters);
+        let scheme = identifier(&[&PKCS5[..], &[13]].concat(), &sequence(&[&kdf, &gcm]));
+        let mut file = sequence(&[&scheme, &tlv(4, &[&sealed[..plain.len() + tag_len]])]);
+        s.write("locked", &file);
+        assert_eq!(s.ok("pubkey locked --passphrase-file pw"), s.read("a.pub"));
+        *file.last_mut().unwrap() ^= 1;
+        s.write("locked", &file);
+        s.fails("pubkey locked --passphrase-file pw", &["wrong passphrase"]);
+    }
+}
+
+#[test]
 fn a_wrong_or_useless_passphrase_is_refused() {
     let (s, _) = Sandbox::with_exchange();
     lock(&s);
@@ -119,14 +151,13 @@ fn a_costly_kdf_is_refused_before_it_runs() {
     let (s, _) = Sandbox::with_exchange();
     s.write("pw", "pw\n");
     let pbkdf2 = [&PKCS5[..], &[12]].concat();
-    let scrypt = [0x2b, 6, 1, 4, 1, 0xda, 0x47, 4, 11];
     let files = [
         (with_kdf(&pbkdf2, &[&[0x7f, 0xff, 0xff, 0xff]]), "limit"),
         (with_kdf(&pbkdf2, &[&[0x40, 0, 0]]).repeat(5), "limit"),
-        (with_kdf(&scrypt, &[&[0x40, 0, 0, 0, 0, 0, 0, 0], &[8], &[1]]), "limit"),
-        (with_kdf(&scrypt, &[&[0x40, 0], &[8], &[0x7f, 0xff]]), "limit"),
-        (with_kdf(&scrypt, &[&[0], &[8], &[1]]), "not supported"),
-        (with_kdf(&scrypt, &[&[2], &[0], &[1]]), "not supported"),
+        (with_kdf(&SCRYPT, &[&[0x40, 0, 0, 0, 0, 0, 0, 0], &[8], &[1]]), "limit"),
+        (with_kdf(&SCRYPT, &[&[0x40, 0], &[8], &[0x7f, 0xff]]), "limit"),
+        (with_kdf(&SCRYPT, &[&[0], &[8], &[1]]), "not supported"),
+        (with_kdf(&SCRYPT, &[&[2], &[0], &[1]]), "not supported"),
         (with_kdf(RSA, &[&[1]]), "not supported"),
     ];
     for (file, cause) in files {

@@ -70,3 +70,52 @@ pub fn certificate(spki: &[u8]) -> Vec<u8> {
     let signed = sequence(&[&version, &serial, &algorithm, &name, &validity, &name, spki]);
     sequence(&[&signed, &algorithm, &tlv(3, &[&[0; 100]])])
 }
+
+pub fn signed_data() -> Vec<u8> {
+    identifier(
+        &[0x2a, 0x86, 0x48, 0x86, 0xf7, 0x0d, 1, 7, 2],
+        &tlv(0xa0, &[&sequence(&[&[2, 1, 1]]).repeat(30)]),
+    )
+}
+
+pub fn base64url(bytes: &[u8]) -> String {
+    base64(bytes).replace('+', "-").replace('/', "_").replace('=', "")
+}
+
+pub fn utf16(text: &str, unit: fn(u16) -> [u8; 2]) -> Vec<u8> {
+    text.encode_utf16().flat_map(unit).collect()
+}
+
+/// Hex with `between` its bytes.
+pub fn spaced_hex(bytes: &[u8], between: &str) -> String {
+    bytes.iter().map(|&byte| hex(&[byte])).collect::<Vec<_>>().join(between)
+}
+
+/// The ways to spell bytes in hex and base64.
+pub fn layouts(bytes: &[u8]) -> Vec<String> {
+    vec![
+        hex(bytes).to_uppercase(),
+        format!("0x{}", hex(bytes)),
+        format!("\"{}\"", hex(bytes)),
+        format!("0X{}\n", spaced_hex(bytes, ", 0x")),
+        spaced_hex(bytes, " "),
+        spaced_hex(bytes, "-"),
+        spaced_hex(bytes, "\n"),
+        wrap(&spaced_hex(bytes, ":"), 45),
+        wrap(&hex(bytes), 61),
+        wrap(&hex(bytes), 16),
+        base64(bytes),
+        format!("'{}'", base64(bytes)),
+        base64(bytes).replace('=', ""),
+        wrap(&base64(bytes), 29),
+        wrap(&base64(bytes), 64),
+        base64url(bytes),
+        wrap(&base64url(bytes), 76),
+    ]
+}
+
+pub fn jwk(public: &[u8], seed: Option<&[u8]>) -> serde_json::Value {
+    let mut jwk = serde_json::json!({"kty": "AKP", "alg": "ML-KEM-768", "pub": base64url(public)});
+    seed.inspect(|seed| jwk["priv"] = base64url(seed).into());
+    jwk
+}

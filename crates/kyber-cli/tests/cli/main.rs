@@ -4,11 +4,16 @@
 mod commands;
 mod encryption;
 mod fixtures;
+mod foreign;
 mod gpu;
+#[cfg(target_os = "linux")]
+mod linux;
 mod many;
 mod mistakes;
 mod openssl;
 mod outputs;
+mod passphrases;
+mod prose;
 mod sandbox;
 mod saved_files;
 mod stored;

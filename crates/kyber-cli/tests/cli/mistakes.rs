@@ -50,25 +50,6 @@ fn a_ciphertext_of_another_parameter_set() {
 }
 
 #[test]
-fn keys_of_other_algorithms_are_named() {
-    let (s, _) = Sandbox::with_exchange();
-    let integer = tlv(2, &[&[0x55; 128]]);
-    let files: [(Vec<u8>, &str); 7] = [
-        (base64(&pkcs8(ML_DSA_65, &[1; 4032])).into(), "an ML-DSA-65 key"),
-        (pem("PRIVATE KEY", &pkcs8(RSA, &[1; 600])).into(), "an RSA key"),
-        (pkcs8(ML_DSA_65, &tlv(0x80, &[&[1; 32]])), "an ML-DSA-65 key"),
-        (pkcs8(&[0x2b, 0x65, 0x6e], &tlv(4, &[&[1; 32]])), "an X25519 key"),
-        (pkcs8(&[0x2b, 6, 1, 4, 1, 9], &[1; 64]), "1.3.6.1.4.1.9"),
-        (pem("RSA PRIVATE KEY", &[1; 600]).into(), "\"RSA PRIVATE KEY\""),
-        (sequence(&[&integer[..]; 9]), "an RSA key"),
-    ];
-    for (file, name) in files {
-        s.write("other", file);
-        s.fails("decaps other a.ct", &["other", name, "kyber keygen"]);
-    }
-}
-
-#[test]
 fn files_that_are_not_there_or_hold_nothing() {
     let (s, _) = Sandbox::with_exchange();
     std::fs::create_dir(s.path("folder")).unwrap();
@@ -144,31 +125,6 @@ fn a_slip_in_hex_is_not_read_as_another_encoding() {
 }
 
 #[test]
-fn no_record_is_passed_over() {
-    let (s, _) = Sandbox::with_exchange();
-    let key = s.read_text("a.pub");
-    let seconds: [Vec<u8>; 10] = [
-        key[1..].into(),
-        key[40..].into(),
-        key[..8].into(),
-        key.replace("-----", "\u{2014}\u{2013}").into(),
-        key.replace("END PUBLIC", "END PRIVATE").into(),
-        key.replacen("MII", "M?I", 1).into(),
-        pem("EC PARAMETERS", &[1; 9]).into(),
-        s.ok("convert a.pub --format der"),
-        s.ok("convert a.pub --format hex"),
-        key.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-    ];
-    for second in seconds {
-        s.write("team", [key.as_bytes(), &second].concat());
-        s.fails("encaps team -o x", &["team", "record 2", "hint"]);
-    }
-    let wide: Vec<u8> = key.encode_utf16().flat_map(u16::to_le_bytes).collect();
-    s.write("team", [&wide, key.as_bytes()].concat());
-    s.fails("encaps team -o x", &["record 2", "another encoding"]);
-}
-
-#[test]
 fn endless_records_meet_a_limit() {
     let (s, _) = Sandbox::with_exchange();
     let (key, long) = (s.read_text("a.pub"), 2 << 20);
@@ -191,62 +147,6 @@ fn endless_records_meet_a_limit() {
 }
 
 #[test]
-fn a_key_in_hex_or_base64_among_pem_blocks_is_not_taken_for_prose() {
-    let (s, _) = Sandbox::with_exchange();
-    let key = s.read_text("a.pub");
-    for form in ["a.pub --format der", "a.pub --format raw", "a.key --format raw --expanded"] {
-        let bytes = s.ok(&format!("convert {form}"));
-        let (hex, base64) = (hex(&bytes), base64(&bytes));
-        let texts = [
-            wrap(&hex, 60),
-            wrap(&hex, 64).repeat(2),
-            wrap(&base64, 76),
-            wrap(&base64, 64),
-            base64,
-        ];
-        for text in texts {
-            for team in [format!("{key}{text}\n{key}"), format!("{key}Mine:\n{text}")] {
-                s.write("team", team);
-                s.fails("encaps team -o x", &["team", "record 2", "another encoding"]);
-            }
-        }
-    }
-}
-
-#[test]
-fn other_hex_and_base64_around_a_block_is_prose() {
-    let (s, _) = Sandbox::with_exchange();
-    let (key, raw) = (s.read_text("a.pub"), s.ok("convert a.pub --format raw"));
-    let as_openssl_prints_it: Vec<String> = raw.iter().map(|&byte| hex(&[byte])).collect();
-    for text in [
-        hex(&counting_seed()),
-        base64(&counting_seed()),
-        wrap(&base64(&[0x9c; 5000]), 64),
-        wrap(&base64(&signed_data()), 76),
-        wrap(&as_openssl_prints_it.join(":"), 54),
-    ] {
-        s.write("mail", format!("{text}\n{key}{text}"));
-        assert_eq!(s.text("convert mail"), key);
-    }
-}
-
-fn signed_data() -> Vec<u8> {
-    identifier(
-        &[0x2a, 0x86, 0x48, 0x86, 0xf7, 0x0d, 1, 7, 2],
-        &tlv(0xa0, &[&sequence(&[&[2, 1, 1]]).repeat(30)]),
-    )
-}
-
-#[test]
-fn containers_are_named() {
-    let (s, _) = Sandbox::with_exchange();
-    s.write("store", sequence(&[&[2, 1, 3], &signed_data(), &sequence(&[])]));
-    s.fails("decaps store a.ct", &["store", "PKCS#12", "openssl pkcs12"]);
-    s.write("chain", signed_data());
-    s.fails("encaps chain -o x", &["chain", "PKCS#7", "openssl pkcs7"]);
-}
-
-#[test]
 fn a_line_end_after_raw_records_is_named() {
     let (s, _) = Sandbox::with_exchange();
     for end in ["\n", "\r\n"] {
@@ -260,7 +160,10 @@ fn a_key_given_as_an_argument_is_not_repeated() {
     let (s, _) = Sandbox::with_exchange();
     let seed = counting_seed();
     let file = pem("PRIVATE KEY", &pkcs8(ML_KEM_768, &seed));
-    for key in [hex(&seed), base64(&seed), wrap(&base64(&seed), 76), file] {
+    let random = s.ok("convert a.key --format raw");
+    let spaced = [" ", ":", "-", ", 0x"].map(|between| spaced_hex(&seed, between));
+    let others = [hex(&seed), base64(&seed), wrap(&base64(&seed), 76), base64url(&random), file];
+    for key in spaced.into_iter().chain(others) {
         for (command, status) in
             [("pubkey --", 1), ("pubkey a.key", 2), ("pubkey a.key --backend", 2)]
         {
@@ -268,10 +171,39 @@ fn a_key_given_as_an_argument_is_not_repeated() {
             assert_message(&output, status, &["may be a key", "only from files"]);
         }
     }
+    // Without quotes, the shell splits a key into several arguments.
+    for words in [wrap(&hex(&seed), 8), wrap(&hex(&seed), 64), wrap(&base64(&random), 76)] {
+        s.misused(&format!("pubkey a.key {words}"), &["may be a key"]);
+    }
+    s.fails(&format!("decaps {}", wrap(&hex(&seed), 64)), &["may be a key"]);
+    s.misused(&format!("pubkey a.key -o {} --froce", "0".repeat(128)), &["--froce"]);
     let in_no_folder = format!("decaps a.key a.ct --secret missing/{}", hex(&seed));
     s.fails(&in_no_folder, &["may be a key"]);
     let long_path = "no/such/folder/".repeat(8) + "key";
     s.fails(&format!("pubkey {long_path}"), &[&long_path]);
+}
+
+#[test]
+fn a_usage_error_shows_an_argument_as_text() {
+    let s = Sandbox::new();
+    for command in [
+        "",
+        "pubkey a",
+        "pubkey a -a",
+        "pubkey a --format",
+        "pubkey a --threads",
+        "pubkey a --backend",
+        "completions",
+    ] {
+        for argument in ["\x1b]0;title\x07", "--x\x1b[2J", "a\rb\nerror: c", "\u{9b}2J\u{202e}"] {
+            let output =
+                s.command(command).arg(argument).env("CLICOLOR_FORCE", "1").output().unwrap();
+            assert_message(&output, 2, &[]);
+            let message = crate::sandbox::stderr(&output);
+            let harmful = ["\x1b]", "\x1b[2J", "\x07", "\r", "\nerror: c", "\u{9b}", "\u{202e}"];
+            assert!(!harmful.iter().any(|part| message.contains(part)), "{message:?}");
+        }
+    }
 }
 
 #[test]

@@ -72,6 +72,8 @@ fn encrypted_keys_go_both_ways() {
         openssl(&s, &format!("{encrypt} {options}"));
         assert_eq!(s.ok("convert locked --decrypt --passphrase-file pw"), s.read("a.key"));
     }
+    openssl(&s, "pkey -in a.key -aes256 -passout file:pw -text -out locked");
+    assert_eq!(s.ok("pubkey locked --passphrase-file pw"), s.read("a.pub"));
     openssl(&s, &format!("{encrypt} -v1 PBE-SHA1-3DES"));
     s.fails("pubkey locked --passphrase-file pw", &["not supported", "openssl pkcs8"]);
 }
@@ -89,6 +91,17 @@ fn certificates_and_other_keys_from_openssl() {
     );
     s.join("chain", "a.crt ca.crt");
     assert_eq!(s.ok("pubkey chain"), s.read("a.pub"));
+
+    s.write("both", openssl(&s, "x509 -in a.crt -text -pubkey"));
+    assert_eq!(s.ok("convert both"), s.read("a.pub"));
+    s.ok("keygen b");
+    s.write("b.txt", openssl(&s, "pkey -pubin -in b.pub -text -noout"));
+    s.join("team", "a.pub b.txt a.pub");
+    s.fails("encaps team -o x", &["record 2", "another encoding"]);
+    for encoding in ["PEM", "DER"] {
+        openssl(&s, &format!("req -new -key ca.key -subj /CN=a -outform {encoding} -out request"));
+        s.fails("pubkey request", &["certificate request"]);
+    }
 
     let others = [
         ("ML-DSA-44", "ML-DSA-44"),

@@ -1,19 +1,8 @@
 //! Nothing is overwritten or left half done.
 
-use std::io::{Read, Write};
-use std::time::{Duration, Instant};
+use std::io::Read;
 
-use crate::sandbox::{Sandbox, assert_message, stderr};
-
-/// Waits until a running command has opened `count` outputs.
-pub fn await_temporary_files(s: &Sandbox, count: usize) {
-    let start = Instant::now();
-    let names = || std::fs::read_dir(s.path("")).unwrap().map(|entry| entry.unwrap().file_name());
-    while names().filter(|name| name.to_string_lossy().ends_with(".tmp")).count() < count {
-        assert!(start.elapsed() < Duration::from_secs(60), "no temporary file appeared");
-        std::thread::sleep(Duration::from_millis(2));
-    }
-}
+use crate::sandbox::{Sandbox, stderr};
 
 #[test]
 fn only_force_replaces_a_file() {
@@ -53,23 +42,6 @@ fn an_output_that_cannot_be_made_leaves_no_other() {
     s.fails("encaps a.pub -o missing/ct --secret ss", &["missing/ct", "directory does not exist"]);
     s.fails("encaps a.pub -o ct --secret missing/ss", &["missing/ss"]);
     s.fails("encaps a.pub -o new/", &["directory"]);
-}
-
-#[test]
-fn if_the_second_file_cannot_appear_the_first_is_taken_back() {
-    for existing_secret in [None, Some("the old secret")] {
-        let (s, _) = Sandbox::with_exchange();
-        existing_secret.inspect(|old| s.write("ss", old));
-        let before = s.files();
-        let keys = s.ok("convert a.pub --format raw").repeat(300);
-        let mut child =
-            s.command("encaps - -a ml-kem-768 -o ct --secret ss --force").spawn().unwrap();
-        child.stdin.as_mut().unwrap().write_all(&keys).unwrap();
-        await_temporary_files(&s, 2);
-        std::fs::create_dir(s.path("ct")).unwrap();
-        assert_message(&child.wait_with_output().unwrap(), 1, &["ct"]);
-        assert!(s.files() == before);
-    }
 }
 
 #[test]

@@ -3,10 +3,6 @@
 use crate::fixtures::*;
 use crate::sandbox::Sandbox;
 
-fn utf16(text: &str, unit: fn(u16) -> [u8; 2]) -> Vec<u8> {
-    text.encode_utf16().flat_map(unit).collect()
-}
-
 /// What editors, shells and mail do to any text.
 fn savings(text: &str) -> Vec<Vec<u8>> {
     let each_line = |before: &str, after: &str| -> String {
@@ -31,6 +27,7 @@ fn savings(text: &str) -> Vec<Vec<u8>> {
         utf16(&windows, u16::to_be_bytes),
         utf16(text, u16::to_le_bytes),
         utf16(text, u16::to_be_bytes),
+        [utf16(&windows, u16::to_le_bytes), b"\n".to_vec()].concat(),
     ];
     texts.into_iter().map(String::into_bytes).chain(wide).collect()
 }
@@ -50,23 +47,10 @@ fn pem_savings(text: &str) -> Vec<Vec<u8>> {
     texts.into_iter().map(String::into_bytes).chain(others).chain(savings(text)).collect()
 }
 
-/// The ways to spell bytes in hex and base64.
+/// Each layout, and two of them however they are saved.
 fn spellings(bytes: &[u8]) -> Vec<Vec<u8>> {
-    let pairs: Vec<String> = bytes.iter().map(|&byte| hex(&[byte])).collect();
-    let texts = [
-        hex(bytes).to_uppercase(),
-        format!("0x{}", hex(bytes)),
-        format!("0X{}\n", pairs.join(", 0x")),
-        pairs.join(" "),
-        pairs.join("-"),
-        wrap(&pairs.join(":"), 45),
-        wrap(&hex(bytes), 61),
-        base64(bytes),
-        base64(bytes).replace('=', ""),
-        wrap(&base64(bytes), 29),
-    ];
     let saved = [savings(&wrap(&hex(bytes), 60)), savings(&wrap(&base64(bytes), 76))];
-    texts.into_iter().map(String::into_bytes).chain(saved.concat()).collect()
+    layouts(bytes).into_iter().map(String::into_bytes).chain(saved.concat()).collect()
 }
 
 #[track_caller]
@@ -83,6 +67,60 @@ fn pem_is_read_however_it_was_saved() {
     let (s, secret) = Sandbox::with_exchange();
     assert_all_give(&s, "decaps - a.ct", pem_savings(&s.read_text("a.key")), secret.as_bytes());
     assert_all_give(&s, "convert -", pem_savings(&s.read_text("a.pub")), &s.read("a.pub"));
+}
+
+#[test]
+fn pem_is_read_from_json_and_env_values() {
+    let (s, secret) = Sandbox::with_exchange();
+    let escapings = |pem: &str| -> Vec<Vec<u8>> {
+        let json = serde_json::json!({"name": "a", "key": pem}).to_string();
+        let texts = [
+            pem.replace('\n', "\\n"),
+            format!("HOST=a\nKEY=\"{}\"\n", pem.replace('\n', "\\r\\n")),
+            // PHP escapes the slash, .NET the plus, and Gson the padding.
+            json.replace('/', "\\/").replace('+', "\\u002B").replace('=', "\\u003d"),
+            json,
+        ];
+        texts.map(String::into_bytes).to_vec()
+    };
+    assert_all_give(&s, "decaps - a.ct", escapings(&s.read_text("a.key")), secret.as_bytes());
+    s.ok("keygen team -n 3");
+    assert_all_give(&s, "convert -", escapings(&s.read_text("team.pub")), &s.read("team.pub"));
+}
+
+#[test]
+fn json_web_keys_are_read_however_they_were_saved() {
+    let (s, secret) = Sandbox::with_exchange();
+    let (public, seed) = (s.ok("convert a.pub --format raw"), s.ok("convert a.key --format raw"));
+    let private = format!("{:#}", jwk(&public, Some(&seed)));
+    let mut files = savings(&private);
+    files.retain(|file| !file.starts_with(b">"));
+    assert_all_give(&s, "decaps - a.ct", files, secret.as_bytes());
+
+    s.ok("keygen b");
+    s.join("team", "a.pub b.pub");
+    let [a, b] = [public.clone(), s.ok("convert b.pub --format raw")].map(|key| jwk(&key, None));
+    let teams =
+        [format!("{a}\n{b}\n"), format!("[{a}, {b}]"), format!(r#"{{"keys": [{a}, {b}]}}"#)];
+    assert_all_give(&s, "convert -", teams.map(String::into_bytes).to_vec(), &s.read("team"));
+
+    s.write("a.jwk", &private);
+    assert_eq!(s.json("inspect a.jwk")[0]["encoding"], "jwk");
+    s.fails("encaps a.jwk -o x", &["is a private key"]);
+    s.fails("pubkey a.jwk -a kyber768", &["-a says Kyber768"]);
+    for (file, cause) in [
+        (jwk(&public, Some(&counting_seed())).to_string(), "does not belong"),
+        (jwk(&public[1..], None).to_string(), "1183 bytes"),
+        (jwk(&public, Some(&seed[1..])).to_string(), "63 bytes"),
+        (format!("{a}\n{{\"name\": \"b\"}}"), "record 2"),
+        (format!("{a}\n{}", hex(&public)), "JSON"),
+        (private[..100].to_owned(), "invalid JSON"),
+        (private.replace("\"pub\"", "\"x\""), "no \"pub\""),
+        (private.replace("ML-KEM-768", "Kyber768"), "\"alg\""),
+    ] {
+        s.write("bad", file);
+        s.fails("inspect bad", &["bad", cause]);
+    }
 }
 
 #[test]

@@ -7,10 +7,11 @@ use std::process::{Child, Command};
 use std::time::{Duration, Instant};
 
 use rustix::fs::{Mode, OFlags};
+use rustix::process::{Pid, Signal, kill_process};
 use rustix::pty::{self, OpenptFlags};
 use rustix::termios::{self, LocalModes};
 
-use crate::encryption::lock;
+use crate::encryption::{lock, lock_with};
 use crate::sandbox::{Sandbox, assert_message};
 
 /// Parts `command` from the terminal on which the tests run. With `attach`, its standard error
@@ -62,14 +63,14 @@ impl Terminal {
         }
     }
 
-    fn answer(&mut self, prompt: &str, keys: &str) {
+    fn answer(&mut self, prompt: &str, keys: impl AsRef<[u8]>) {
         self.await_text(prompt);
         let start = Instant::now();
         while termios::tcgetattr(&self.master).unwrap().local_modes.contains(LocalModes::ECHO) {
             assert!(start.elapsed() < Duration::from_secs(60), "the passphrase would be echoed");
             std::thread::sleep(Duration::from_millis(1));
         }
-        self.master.write_all(keys.as_bytes()).unwrap();
+        self.master.write_all(keys.as_ref()).unwrap();
     }
 
     fn finish(mut self) -> (Option<i32>, String) {
@@ -123,14 +124,49 @@ fn a_new_passphrase_is_asked_for_twice() {
 }
 
 #[test]
+fn letters_that_are_not_utf_8_make_no_new_passphrase_but_open_an_old_key() {
+    let (s, secret) = Sandbox::with_exchange();
+    let latin_1 = b"gr\xfc\xdfe1\n";
+    let mut terminal = Terminal::run(&s, "keygen k --encrypt");
+    terminal.answer("New passphrase: ", latin_1);
+    let (status, shown) = terminal.finish();
+    assert!(status == Some(1) && shown.contains("UTF-8") && !s.path("k.key").exists(), "{shown}");
+
+    // The second letter starts a UTF-8 sequence, and takes the "e" with it.
+    lock_with(&s, "gr\u{fffd}\u{fffd}1".as_bytes());
+    let mut terminal = Terminal::run(&s, "decaps locked a.ct");
+    terminal.answer("Passphrase for locked: ", latin_1);
+    let (status, shown) = terminal.finish();
+    assert!(
+        status == Some(0) && shown.contains(secret.trim()) && shown.contains("change it"),
+        "{shown}"
+    );
+}
+
+#[test]
+fn a_signal_at_the_prompt_gives_the_echo_back() {
+    let (s, _) = Sandbox::with_exchange();
+    lock(&s);
+    for (command, signal) in
+        [("decaps locked a.ct", Signal::TERM), ("keygen k --encrypt", Signal::ALARM)]
+    {
+        let mut terminal = Terminal::run(&s, command);
+        terminal.answer("assphrase", "half");
+        kill_process(Pid::from_child(&terminal.child), signal).unwrap();
+        assert_eq!(terminal.child.wait().unwrap().code(), None);
+        let modes = termios::tcgetattr(&terminal.master).unwrap().local_modes;
+        assert!(modes.contains(LocalModes::ECHO | LocalModes::ICANON | LocalModes::ISIG));
+    }
+}
+
+#[test]
 fn a_progress_bar_shows_only_for_long_work() {
     let (s, _) = Sandbox::with_exchange();
     assert_eq!(Terminal::run(&s, "keygen b").finish(), (Some(0), String::new()));
 
-    let ciphertexts = s.read("a.ct").repeat(300);
+    let ciphertexts = s.read("a.ct").repeat(3000);
     let mut terminal = Terminal::run(&s, "decaps a.key - --secret ss");
     terminal.child.stdin.as_mut().unwrap().write_all(&ciphertexts).unwrap();
-    crate::outputs::await_temporary_files(&s, 1);
     std::thread::sleep(Duration::from_secs(1));
     terminal.child.stdin.as_mut().unwrap().write_all(&ciphertexts).unwrap();
     let (status, shown) = terminal.finish();

@@ -1,17 +1,13 @@
-//! Modes, links, devices, descriptors and signals.
+//! Modes, links, devices and descriptors.
 
 use std::fs::{self, Permissions};
 use std::os::unix::fs::{PermissionsExt, symlink};
-use std::os::unix::process::ExitStatusExt;
 use std::process::Output;
 
-use rustix::process::{Pid, Signal, kill_process};
-
-use crate::outputs::await_temporary_files;
-use crate::sandbox::{KYBER, Sandbox, assert_message};
+use crate::sandbox::{KYBER, Sandbox, assert_message, stderr};
 
 /// Runs a shell script, in which `kyber` is the binary.
-fn shell(s: &Sandbox, script: &str) -> Output {
+pub fn shell(s: &Sandbox, script: &str) -> Output {
     let script = format!("kyber() {{ \"$0\" \"$@\"; }}; {script}");
     s.program("sh", "-c").arg(script).arg(KYBER).output().unwrap()
 }
@@ -112,17 +108,25 @@ fn a_full_disk_leaves_things_as_they_were() {
 }
 
 #[test]
-fn a_signal_leaves_things_as_they_were() {
+fn data_on_standard_input_is_not_ignored_in_silence() {
     let (s, _) = Sandbox::with_exchange();
-    let before = s.files();
-    // The second soon blocks on its full standard output.
-    let commands = [("keygen a -n 1000000 --force", 2), ("encaps a.pub -n 1000000 -o ct", 1)];
-    for ((command, files), signal) in commands.into_iter().zip([Signal::INT, Signal::TERM]) {
-        let mut child = s.command(command).spawn().unwrap();
-        await_temporary_files(&s, files);
-        kill_process(Pid::from_child(&child), signal).unwrap();
-        assert_eq!(child.wait().unwrap().signal(), Some(signal.as_raw()));
-        assert!(s.files() == before);
+    s.write("report", "Confidential");
+    let encaps = "kyber encaps a.pub -o ct --force";
+    for script in [
+        format!("{encaps} < report"),
+        format!("cat report | {encaps}"),
+        format!("(sleep 1; cat report) | {encaps}"),
+    ] {
+        assert_message(&shell(&s, &script), 0, &["standard input", "nothing was encrypted"]);
+    }
+    assert_message(&shell(&s, "kyber decaps a.key a.ct < report"), 0, &["nothing was decrypted"]);
+    for script in [
+        format!("{encaps} < /dev/null"),
+        format!("{encaps} < a.pub"),
+        format!("true | {{ cat; {encaps}; }}"),
+        "kyber encaps - -o ct --force < a.pub".to_owned(),
+    ] {
+        assert_eq!(stderr(&shell(&s, &script)), "", "{script}");
     }
 }
 

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::PathBuf;
 
 use crate::fixtures::counting_seed;
-use crate::sandbox::{Sandbox, assert_message};
+use crate::sandbox::{Sandbox, assert_message, stderr};
 
 /// A sandbox with a copy of every file in `folder`.
 fn copy_of(folder: &str) -> Sandbox {
@@ -67,4 +67,60 @@ fn other_products_keys() {
         }
     }
     assert_eq!((keys, secrets), (25, 22));
+}
+
+#[test]
+#[ignore = "needs KYBER_VECTORS"]
+fn foreign_files_are_read() {
+    let s = copy_of("foreign");
+    let bc187 = "98a3890937b742439a172d0e25134f5a3ff644c7c1c90043542fac80766a03a0";
+    let node = "8b3b7822b48f9188fcdd9e82d46c1bce46ede30a53f889ed6b017404016ed941";
+    for (files, secret) in [
+        (
+            "bc1.79-key.der bc1.79-ct",
+            "34060baa53b15cccb00f0f25d7760dadd7098643440ef9e989730de2ffee73c3",
+        ),
+        ("bc187-enc-openssl-sha512.pem bc187-ct", bc187),
+        ("bc187-enc-pkcspbe-gcm.pem bc187-ct", bc187),
+        ("node-key.jwk node-ct", node),
+        ("node-key.envline node-ct", node),
+        (
+            "unreduced.dk unreduced.ct",
+            "e7184a0975ee3470878d2d159ec83129c8aec253d4ee17b4810311d198cd0368",
+        ),
+    ] {
+        let command = format!("decaps {files} -a ml-kem-768 --passphrase-file passphrase");
+        assert_eq!(s.text(&command).trim(), secret, "{files}");
+    }
+    assert_message(&s.run("inspect unreduced.dk -a ml-kem-768"), 0, &["OpenSSL and BoringSSL"]);
+    for file in ["node-pub.jwk", "node-pub.b64url"] {
+        assert_eq!(s.ok(&format!("convert {file} -a ml-kem-768")), s.ok("pubkey node-key.pem"));
+    }
+    for file in ["pasted-key.env", "quoted-seed.hex"] {
+        assert_eq!(s.ok(&format!("pubkey {file} -a ml-kem-768")), s.read("pasted-key.pub"));
+    }
+    assert_eq!(s.text("encaps cert-with-pubkey.pem -o ct").lines().count(), 1);
+}
+
+#[test]
+#[ignore = "needs KYBER_VECTORS"]
+fn foreign_files_are_named() {
+    let s = copy_of("foreign");
+    for (command, cause) in [
+        ("encaps team-0x.pub -o x", "record 2"),
+        ("encaps team-sentence.pub -o x", "record 2"),
+        ("pubkey bc1.76-key.der", "vendor's identifier"),
+        ("pubkey bc1.78.1-key.der", "vendor's identifier"),
+        ("pubkey ietf-kyber768-priv.der", "vendor's identifier"),
+        ("pubkey ietf-composite-priv.der", "composite ML-KEM"),
+        ("decaps node-key.pem ietf-cms-ber.der", "CMS message"),
+        ("decaps node-key.pem ietf-cms-der.der", "CMS message"),
+        ("pubkey bc187-store.p12", "PKCS#12"),
+        ("pubkey bc187-enc-dekinfo.pem", "DEK-Info"),
+        ("pubkey signal-sec -a kyber1024", "Signal"),
+        ("decaps node-key.pem node-ss", "shared secret"),
+    ] {
+        s.fails(command, &[cause]);
+        assert!(!stderr(&s.run(command)).contains("damaged"), "{command}");
+    }
 }
