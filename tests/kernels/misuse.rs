@@ -6,8 +6,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use kyber_batch::backend::wide::{Candidates, Wide, WithWide, with_wide};
 use kyber_batch::backend::{
-    Add, Encode, Kernels, Lend, Multiplicand, Multiply, Ntt, NttPoly, Plain, Poly, Sample, Vector,
-    from_kernels,
+    Kernels, Multiplicand, Ntt, NttPoly, Plain, Poly, Vector, from_kernels,
 };
 
 use crate::harness::all_kernels;
@@ -73,12 +72,7 @@ fn a_name_gives_no_token() {
             self.0
         }
     }
-    impl Add for Impostor {}
-    impl Encode for Impostor {}
-    impl Lend for Impostor {}
-    impl Multiply for Impostor {}
     impl Ntt for Impostor {}
-    impl Sample for Impostor {}
 
     struct Nothing;
     impl WithWide for Nothing {
@@ -89,8 +83,6 @@ fn a_name_gives_no_token() {
     static IMPOSTORS: [Impostor; 4] =
         [Impostor("avx512"), Impostor("avx2"), Impostor("neon-sha3"), Impostor("simd128")];
     for impostor in &IMPOSTORS {
-        let is_detected = kyber_batch::backends().any(|backend| backend.name() == impostor.0);
-        let has_token = with_wide(from_kernels(impostor), Nothing).is_some();
-        assert_eq!(has_token, is_detected, "{}", impostor.0);
+        assert!(with_wide(from_kernels(impostor), Nothing).is_none(), "{}", impostor.0);
     }
 }

@@ -5,7 +5,9 @@ use core::borrow::Borrow;
 use core::convert::{Infallible, identity};
 use core::fmt;
 
-use kyber_simd::backend::{Parameters, check_length, kernels_of, parts::KeyParts, wide::prefetch};
+use kyber_simd::backend::{
+    Draw, Parameters, check_length, draw_from, kernels_of, parts::KeyParts, wide::prefetch,
+};
 use kyber_simd::rand_core::TryCryptoRng;
 use kyber_simd::{
     Backend, Ciphertext, DecapsulationKey, EncapsulationKey, Error, Kem, ParameterSet,
@@ -17,12 +19,18 @@ use crate::groups::Scratch;
 use crate::job::{
     Decapsulate, DecapsulatePrepared, Encapsulate, EncapsulatePrepared, Generate, Job,
 };
-#[cfg(feature = "getrandom")]
-use crate::randomness::System;
-use crate::randomness::{Generator, NoDraws, Source};
 use crate::slot::Slot;
 
 type Sent<P> = (Ciphertext<P>, SharedSecret);
+
+/// For the jobs that need no randomness, or bring their own.
+const NO_DRAWS: Option<Draw<'static, Infallible>> = None;
+
+/// The operating system gets one call for a whole group, since a call takes a good part of an operation.
+#[cfg(feature = "getrandom")]
+fn draw_from_system(bytes: &mut [u8], _each: usize) -> Result<(), Error> {
+    getrandom::fill(bytes).map_err(|_| Error::Randomness)
+}
 
 /// Runs the algorithm `P` on many items at once. Make one for each thread, and keep it.
 ///
@@ -77,7 +85,7 @@ impl<P: ParameterSet> Batch<P> {
     /// Generates `count` key pairs.
     #[cfg(feature = "getrandom")]
     pub fn generate(&mut self, count: usize) -> Result<Vec<DecapsulationKey<P>>, Error> {
-        self.run(Generate, System, 0..count, |_, _| {})
+        self.run(Generate, Some(&mut draw_from_system), 0..count, |_, _| {})
     }
 
     /// Generates `count` key pairs from `rng`.
@@ -86,7 +94,7 @@ impl<P: ParameterSet> Batch<P> {
         count: usize,
         rng: &mut R,
     ) -> Result<Vec<DecapsulationKey<P>>, R::Error> {
-        self.run(Generate, Generator(rng), 0..count, |_, _| {})
+        self.run(Generate, Some(&mut draw_from(rng, identity)), 0..count, |_, _| {})
     }
 
     /// Derives the key pair of each seed.
@@ -95,7 +103,7 @@ impl<P: ParameterSet> Batch<P> {
         seeds: impl IntoIterator<Item = impl Borrow<Seed<P>>>,
     ) -> Vec<DecapsulationKey<P>> {
         let Ok(keys) = self
-            .run(Generate, NoDraws, seeds, |slot, seed| slot.set_seed(seed.borrow().as_bytes()));
+            .run(Generate, NO_DRAWS, seeds, |slot, seed| slot.set_seed(seed.borrow().as_bytes()));
         keys
     }
 
@@ -105,7 +113,7 @@ impl<P: ParameterSet> Batch<P> {
         &mut self,
         keys: impl IntoIterator<Item = impl Borrow<EncapsulationKey<P>>>,
     ) -> Result<Vec<Sent<P>>, Error> {
-        self.encapsulate_from(System, keys)
+        self.encapsulate_from(&mut draw_from_system, keys)
     }
 
     /// Encapsulates once to each key, with randomness from `rng`.
@@ -114,7 +122,7 @@ impl<P: ParameterSet> Batch<P> {
         keys: impl IntoIterator<Item = impl Borrow<EncapsulationKey<P>>>,
         rng: &mut R,
     ) -> Result<Vec<Sent<P>>, R::Error> {
-        self.encapsulate_from(Generator(rng), keys)
+        self.encapsulate_from(&mut draw_from(rng, identity), keys)
     }
 
     /// Checks keys as they came off the wire, and encapsulates once to each good one.
@@ -135,7 +143,7 @@ impl<P: ParameterSet> Batch<P> {
         &mut self,
         keys: impl IntoIterator<Item = impl AsRef<[u8]>>,
     ) -> Result<Vec<Result<Sent<P>, Error>>, Error> {
-        self.encapsulate_encoded_from(System, keys)
+        self.encapsulate_encoded_from(&mut draw_from_system, keys)
     }
 
     /// Checks keys as they came off the wire, and encapsulates once to each good one, with randomness
@@ -145,7 +153,7 @@ impl<P: ParameterSet> Batch<P> {
         keys: impl IntoIterator<Item = impl AsRef<[u8]>>,
         rng: &mut R,
     ) -> Result<Vec<Result<Sent<P>, Error>>, R::Error> {
-        self.encapsulate_encoded_from(Generator(rng), keys)
+        self.encapsulate_encoded_from(&mut draw_from(rng, identity), keys)
     }
 
     /// Encapsulates `count` times to one key.
@@ -155,7 +163,7 @@ impl<P: ParameterSet> Batch<P> {
         key: &PreparedEncapsulationKey<P>,
         count: usize,
     ) -> Result<Vec<Sent<P>>, Error> {
-        self.run(EncapsulatePrepared(key), System, 0..count, |_, _| {})
+        self.run(EncapsulatePrepared(key), Some(&mut draw_from_system), 0..count, |_, _| {})
     }
 
     /// Encapsulates `count` times to one key, with randomness from `rng`.
@@ -165,7 +173,7 @@ impl<P: ParameterSet> Batch<P> {
         count: usize,
         rng: &mut R,
     ) -> Result<Vec<Sent<P>>, R::Error> {
-        self.run(EncapsulatePrepared(key), Generator(rng), 0..count, |_, _| {})
+        self.run(EncapsulatePrepared(key), Some(&mut draw_from(rng, identity)), 0..count, |_, _| {})
     }
 
     /// Decapsulates each ciphertext with its own key. As [`Kem::decapsulate`], it cannot fail.
@@ -177,7 +185,7 @@ impl<P: ParameterSet> Batch<P> {
             prefetch::<DecapsulationKey<P>>(dk.borrow());
             prefetch::<Ciphertext<P>>(c.borrow());
         });
-        let Ok(secrets) = self.run(Decapsulate, NoDraws, pairs, |slot, (dk, c)| {
+        let Ok(secrets) = self.run(Decapsulate, NO_DRAWS, pairs, |slot, (dk, c)| {
             slot.set_private_key(KeyParts::of(dk.borrow()));
             slot.set_ciphertext(c.borrow().as_bytes());
         });
@@ -203,7 +211,7 @@ impl<P: ParameterSet> Batch<P> {
         ciphertexts: impl IntoIterator<Item = impl Borrow<Ciphertext<P>>>,
     ) -> Vec<SharedSecret> {
         let ciphertexts = one_ahead(ciphertexts, |c| prefetch::<Ciphertext<P>>(c.borrow()));
-        let Ok(secrets) = self.run(DecapsulatePrepared(key), NoDraws, ciphertexts, |slot, c| {
+        let Ok(secrets) = self.run(DecapsulatePrepared(key), NO_DRAWS, ciphertexts, |slot, c| {
             slot.set_ciphertext(c.borrow().as_bytes());
         });
         secrets
@@ -219,7 +227,7 @@ impl<P: ParameterSet> Batch<P> {
     ) -> Vec<Result<SharedSecret, Error>> {
         let job = DecapsulatePrepared(key);
         let ciphertexts = one_ahead(ciphertexts, |c| prefetch(c.as_ref()));
-        let Ok(secrets) = self.run_checked(job, NoDraws, ciphertexts, |slot, c| {
+        let Ok(secrets) = self.run_checked(job, NO_DRAWS, ciphertexts, |slot, c| {
             let c = c.as_ref();
             check_length(c, Ciphertext::<P>::LEN)?;
             slot.set_ciphertext(c);
@@ -228,23 +236,23 @@ impl<P: ParameterSet> Batch<P> {
         secrets
     }
 
-    fn encapsulate_from<S: Source>(
+    fn encapsulate_from<R>(
         &mut self,
-        source: S,
+        draw: Draw<'_, R>,
         keys: impl IntoIterator<Item = impl Borrow<EncapsulationKey<P>>>,
-    ) -> Result<Vec<Sent<P>>, S::Error> {
+    ) -> Result<Vec<Sent<P>>, R> {
         let keys = one_ahead(keys, |ek| prefetch::<EncapsulationKey<P>>(ek.borrow()));
-        self.run(Encapsulate, source, keys, |slot, ek| slot.set_key(ek.borrow().as_bytes()))
+        self.run(Encapsulate, Some(draw), keys, |slot, ek| slot.set_key(ek.borrow().as_bytes()))
     }
 
-    fn encapsulate_encoded_from<S: Source>(
+    fn encapsulate_encoded_from<R>(
         &mut self,
-        source: S,
+        draw: Draw<'_, R>,
         keys: impl IntoIterator<Item = impl AsRef<[u8]>>,
-    ) -> Result<Vec<Result<Sent<P>, Error>>, S::Error> {
+    ) -> Result<Vec<Result<Sent<P>, Error>>, R> {
         let kernels = kernels_of(self.backend());
         let keys = one_ahead(keys, |ek| prefetch(ek.as_ref()));
-        self.run_checked(Encapsulate, source, keys, |slot, ek| {
+        self.run_checked(Encapsulate, Some(draw), keys, |slot, ek| {
             let ek = ek.as_ref();
             Parameters::of(P::ALGORITHM).check_encapsulation_key(kernels, ek)?;
             slot.set_key(ek);
@@ -253,29 +261,29 @@ impl<P: ParameterSet> Batch<P> {
     }
 
     /// For items that cannot be refused.
-    fn run<J: Job<P>, S: Source, I>(
+    fn run<J: Job<P>, I, R>(
         &mut self,
         job: J,
-        mut source: S,
+        draw: Option<Draw<'_, R>>,
         items: impl IntoIterator<Item = I>,
         mut stage: impl FnMut(&mut Slot, I),
-    ) -> Result<Vec<J::Output>, S::Error> {
+    ) -> Result<Vec<J::Output>, R> {
         let accept = |slot: &mut Slot, item| {
             stage(slot, item);
             Ok::<(), Infallible>(())
         };
-        self.scratch.run(self.kem, job, &mut source, items, accept, |Ok(output)| output)
+        self.scratch.run(self.kem, job, draw, items, accept, |Ok(output)| output)
     }
 
     /// For items that each get a result or an error.
-    fn run_checked<J: Job<P>, S: Source, I>(
+    fn run_checked<J: Job<P>, I, R>(
         &mut self,
         job: J,
-        mut source: S,
+        draw: Option<Draw<'_, R>>,
         items: impl IntoIterator<Item = I>,
         stage: impl FnMut(&mut Slot, I) -> Result<(), Error>,
-    ) -> Result<Vec<Result<J::Output, Error>>, S::Error> {
-        self.scratch.run(self.kem, job, &mut source, items, stage, identity)
+    ) -> Result<Vec<Result<J::Output, Error>>, R> {
+        self.scratch.run(self.kem, job, draw, items, stage, identity)
     }
 }
 

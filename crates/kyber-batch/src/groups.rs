@@ -5,20 +5,18 @@ use alloc::vec;
 use alloc::vec::Vec;
 
 use kyber_simd::backend::wide::Upcoming;
-use kyber_simd::backend::{in_wiped_frame, wipe_stack};
+use kyber_simd::backend::{Depth, Draw, Plain, wipe_stack, with_wiped_stack};
 use kyber_simd::{Algorithm, Backend, Kem, ParameterSet};
 
 use crate::job::Job;
-use crate::pipeline::{self, Pipeline};
-use crate::randomness::Source;
+use crate::pipeline::{self, Pipeline, Work};
 use crate::slot::Slot;
-
-/// The stack that a group uses when optimised, with vectors of 64 bytes.
-const GROUP_STACK_KIB: usize = 24;
 
 /// All the memory of a batch.
 pub struct Scratch {
     slots: Box<[Slot]>,
+    /// The random bytes of a group, which are drawn at once and then dealt out to the slots.
+    drawn: Box<[[u8; 64]]>,
     /// `None` if the backend has no wide kernels. Then there is one slot, and every item runs alone.
     pipeline: Option<Box<dyn Pipeline>>,
 }
@@ -27,7 +25,7 @@ impl Scratch {
     pub fn new(algorithm: Algorithm, backend: Backend) -> Self {
         let pipeline = pipeline::new(algorithm, backend);
         let lanes = pipeline.as_ref().map_or(1, |pipeline| pipeline.lanes());
-        Self { slots: vec![Slot::EMPTY; lanes].into(), pipeline }
+        Self { slots: Slot::empty(lanes), drawn: vec![[0; 64]; lanes].into(), pipeline }
     }
 
     pub fn lanes(&self) -> usize {
@@ -35,75 +33,72 @@ impl Scratch {
     }
 
     /// Runs `job` on each item that `stage` accepts into a slot, and gives `wrap` every item's outcome.
-    pub fn run<P: ParameterSet, J: Job<P>, S: Source, I, E, O: Clone>(
+    /// There is no `draw` for a job that needs no randomness, or brings its own.
+    pub fn run<P: ParameterSet, J: Job<P>, I, E, O: Clone, R>(
         &mut self,
         kem: Kem<P>,
         job: J,
-        source: &mut S,
+        draw: Option<Draw<'_, R>>,
         items: impl IntoIterator<Item = I>,
         stage: impl FnMut(&mut Slot, I) -> Result<(), E>,
         wrap: impl Fn(Result<J::Output, E>) -> O,
-    ) -> Result<Vec<O>, S::Error> {
-        let has_s_hat = job.work().has_distinct_private_keys();
-        let mut call = Call { scratch: self, has_s_hat, used_slots: 0, ran_wide: false };
-        // Items and results are moved a few times on their way.
-        let moved = 6 * size_of::<I>() + 2 * size_of::<O>() + 512;
-        in_wiped_frame(moved, || call.run(kem, job, source, items.into_iter(), stage, wrap))
+    ) -> Result<Vec<O>, R> {
+        with_wiped_stack(
+            Depth::moving::<(I, O)>(),
+            #[inline(always)]
+            || {
+                let mut call =
+                    Call { scratch: self, work: job.work(), used_slots: 0, ran_wide: false };
+                call.run(kem, &job, draw, items.into_iter(), stage, wrap)
+            },
+        )
     }
 }
 
-/// Wipes what one call has used, however it ends.
+/// One call in progress. It wipes what it has used, however it ends.
 struct Call<'a> {
     scratch: &'a mut Scratch,
-    has_s_hat: bool,
+    work: Work<'a>,
     used_slots: usize,
     ran_wide: bool,
 }
 
 impl Call<'_> {
-    fn run<P: ParameterSet, J: Job<P>, S: Source, I, E, O: Clone>(
+    #[inline(always)]
+    fn run<P: ParameterSet, J: Job<P>, I, E, O: Clone, R>(
         &mut self,
         kem: Kem<P>,
-        job: J,
-        source: &mut S,
+        job: &J,
+        mut draw: Option<Draw<'_, R>>,
         items: impl Iterator<Item = I>,
         mut stage: impl FnMut(&mut Slot, I) -> Result<(), E>,
         wrap: impl Fn(Result<J::Output, E>) -> O,
-    ) -> Result<Vec<O>, S::Error> {
-        let Scratch { slots, pipeline } = &mut *self.scratch;
+    ) -> Result<Vec<O>, R> {
+        let lanes = self.scratch.lanes();
         let mut results = Vec::with_capacity(items.size_hint().0);
         let mut items = items.enumerate();
         // A refused item takes no lane. Its error waits here until the results before it are in.
         let mut refusals = Vec::new();
         loop {
             let mut len = 0;
-            while len < slots.len()
+            while len < lanes
                 && let Some((position, item)) = items.next()
             {
                 self.used_slots = self.used_slots.max(len + 1);
-                match stage(&mut slots[len], item) {
+                match stage(&mut self.scratch.slots[len], item) {
                     Ok(()) => len += 1,
                     Err(error) => refusals.push((position, error)),
                 }
             }
             reserve(&mut results, len + refusals.len());
-            let is_last = len < slots.len();
-            source.draw(&mut slots[..len], J::DRAW)?;
-
-            let work = job.work();
-            let pipeline = pipeline.as_mut().filter(|pipeline| len >= pipeline.break_even(&work));
-            let is_wide = pipeline.is_some();
-            if let Some(pipeline) = pipeline {
-                // The idle lanes of a short group work on what their slots held before, to no effect.
-                self.used_slots = slots.len();
-                if !core::mem::replace(&mut self.ran_wide, true) {
-                    pipeline.share_key(&work);
-                }
-                pipeline.run(&work, slots, Upcoming::new(&results.spare_capacity_mut()[..len]));
+            if let Some(draw) = draw.as_mut().filter(|_| len > 0) {
+                draw(&mut self.scratch.drawn.as_flattened_mut()[..len * J::DRAW], J::DRAW)?;
+                self.deal(len, J::DRAW);
             }
+            let is_wide = self.run_wide(len, Upcoming::new(&results.spare_capacity_mut()[..len]));
 
             // Each refusal ends a run of results, and so does the group.
-            let mut rest = &slots[..len];
+            let mut rest = &self.scratch.slots[..len];
             for refusal in refusals.drain(..).map(Some).chain([None]) {
                 let run_len =
                     refusal.as_ref().map_or(rest.len(), |(position, _)| position - results.len());
@@ -113,25 +108,55 @@ impl Call<'_> {
                     false => results.extend(run.map(|slot| wrap(Ok(job.run_alone(kem, slot))))),
                 }
                 if let Some((_, error)) = refusal {
-                    // The unused bytes of an error may be copied from the stack, and are never wiped.
-                    wipe_stack::<4>();
+                    // An error is smaller than a result. The rest of its place may be copied from the
+                    // stack, and is never wiped, so the stack must hold no secret now.
+                    wipe_stack(Depth::moving::<O>());
                     push_refusal(&mut results, error, &wrap);
                 }
             }
-            if is_last {
+            if len < lanes {
                 return Ok(results);
             }
         }
     }
+
+    /// Gives `each` of the drawn bytes to each of the first `len` slots.
+    fn deal(&mut self, len: usize, each: usize) {
+        let Scratch { slots, drawn, .. } = self.scratch;
+        for (i, slot) in slots[..len].iter_mut().enumerate() {
+            slot.seed.as_flattened_mut()[..each]
+                .copy_from_slice(&drawn.as_flattened()[i * each..][..each]);
+        }
+    }
+
+    /// Runs the first `len` slots as a group, and says so, unless they are faster one by one.
+    fn run_wide(&mut self, len: usize, results: Upcoming) -> bool {
+        let (Scratch { slots, pipeline, .. }, work) = (&mut *self.scratch, &self.work);
+        let Some(pipeline) = pipeline.as_mut().filter(|pipeline| len >= pipeline.break_even(work))
+        else {
+            return false;
+        };
+        // The idle lanes of a short group work on what their slots held before, to no effect.
+        self.used_slots = slots.len();
+        if !core::mem::replace(&mut self.ran_wide, true) {
+            pipeline.share_key(work);
+        }
+        pipeline.run(work, slots, results);
+        true
+    }
 }
 
 impl Drop for Call<'_> {
+    /// This is inlined, so that it wipes the stack from the frame that called the pipeline.
+    #[inline(always)]
     fn drop(&mut self) {
-        let Scratch { slots, pipeline } = &mut *self.scratch;
-        slots[..self.used_slots].iter_mut().for_each(|slot| slot.wipe(self.has_s_hat));
+        let Scratch { slots, drawn, pipeline } = &mut *self.scratch;
+        let has_s_hat = self.work.has_distinct_private_keys();
+        slots[..self.used_slots].iter_mut().for_each(|slot| slot.wipe(has_s_hat));
+        drawn[..self.used_slots].iter_mut().for_each(Plain::wipe);
         if let Some(pipeline) = pipeline.as_mut().filter(|_| self.ran_wide) {
-            pipeline.wipe();
-            wipe_stack::<GROUP_STACK_KIB>();
+            pipeline.wipe(&self.work);
+            wipe_stack(Depth::GROUP);
         }
     }
 }

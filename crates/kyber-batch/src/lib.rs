@@ -21,8 +21,8 @@
 //!
 //! 1. `batch.rs` is the interface, and `job.rs` says what each of its five jobs reads and gives.
 //! 2. `groups.rs` cuts any number of items into groups, in the `slot.rs` of each lane.
-//! 3. `pipeline/` is the scheme on one group. Its files mirror `kyber-core`'s `scheme/`.
-//! 4. `kernels/` has the NTT, compression and packing. The rest are in `kyber-simd`'s `wide/`.
+//! 3. `pipeline.rs` transposes one group, and `scheme/` is FIPS 203 on it, file for file like
+//!    `kyber-core`'s. The arithmetic is in `kyber-simd`'s `wide/`.
 
 #![no_std]
 #![forbid(unsafe_code)]
@@ -34,19 +34,16 @@ extern crate alloc;
 mod ahead;
 mod batch;
 mod groups;
+mod heap;
 mod job;
-mod kernels;
 mod pipeline;
-mod randomness;
+mod scheme;
 mod slot;
 
-/// `kyber-simd`'s module of this name, and the batch's own kernels.
-/// **Unstable: any release may change it.**
+/// `kyber-simd`'s module of this name. **Unstable: any release may change it.**
 #[cfg(feature = "unstable-backend")]
 pub mod backend {
     pub use kyber_simd::backend::*;
-
-    pub use crate::kernels::{encode, noise, ntt};
 }
 
 #[cfg(feature = "kem-0_3")]

@@ -1,5 +1,8 @@
 //! The inputs and outputs of one lane, as bytes.
 
+use alloc::boxed::Box;
+use alloc::vec;
+
 use kyber_simd::Algorithm;
 use kyber_simd::backend::{Parameters, Plain, parts::KeyParts};
 
@@ -13,8 +16,6 @@ pub struct Slot {
     pub ek: [u8; LARGEST.encapsulation_key_len()],
     pub c: [u8; LARGEST.ciphertext_len()],
     pub ek_hash: [u8; 32],
-    /// ρ, on its way from secret to public.
-    pub rho: [u8; 32],
     pub s_hat: [u8; LARGEST.encapsulation_key_len() - 32],
     /// The seed d ‖ z. An encapsulation has its random bytes in place of d.
     pub seed: [[u8; 32]; 2],
@@ -22,15 +23,19 @@ pub struct Slot {
 }
 
 impl Slot {
-    pub const EMPTY: Self = Self {
+    const EMPTY: Self = Self {
         ek: Plain::ZERO,
         c: Plain::ZERO,
         ek_hash: Plain::ZERO,
-        rho: Plain::ZERO,
         s_hat: Plain::ZERO,
         seed: Plain::ZERO,
         secret: Plain::ZERO,
     };
+
+    #[inline(never)]
+    pub fn empty(count: usize) -> Box<[Self]> {
+        vec![Self::EMPTY; count].into()
+    }
 
     pub fn set_seed(&mut self, seed: &[u8; 64]) {
         self.seed.as_flattened_mut().copy_from_slice(seed);

@@ -37,6 +37,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 use clap::error::ContextValue;
+use kyber_simd::backend::{Depth, with_wiped_stack};
 use zeroizing_alloc::ZeroAlloc;
 
 use crate::read::{Problem, Result, Severity};
@@ -49,7 +50,8 @@ use crate::read::{Problem, Result, Severity};
 static ALLOCATOR: ZeroAlloc<System> = ZeroAlloc(System);
 
 fn main() -> ExitCode {
-    let Err(problem) = with_wiped_stack(|| commands::run(parse_arguments()?)) else {
+    let Err(problem) = with_wiped_stack(Depth::COMMAND, || commands::run(parse_arguments()?))
+    else {
         return ExitCode::SUCCESS;
     };
     match problem.severity {
@@ -83,15 +85,4 @@ fn parse_arguments() -> Result<args::Command> {
 /// Writes a message to standard error. If that fails, there is nobody left to tell.
 fn tell(level: &str, message: impl Display) {
     let _ = io::stderr().write_all(format!("kyber: {level}: {message}\n").as_bytes());
-}
-
-/// Runs `work`, then wipes the copies of secrets that moves have left in its dead frames.
-fn with_wiped_stack<T>(work: impl FnOnce() -> T) -> T {
-    #[inline(never)]
-    fn in_own_frame<T>(work: impl FnOnce() -> T) -> T {
-        work()
-    }
-    let result = in_own_frame(work);
-    zeroize::zeroize_stack::<{ 256 << 10 }>();
-    result
 }

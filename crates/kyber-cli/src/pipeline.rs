@@ -9,6 +9,8 @@ use std::collections::BTreeMap;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread::{self, Scope};
 
+use kyber_simd::backend::{Depth, with_wiped_stack};
+
 use crate::output::Outputs;
 use crate::progress::Progress;
 use crate::read::{Problem, Result};
@@ -177,7 +179,7 @@ impl<T: Send> Shared<'_, '_, T> {
         scope: &'scope Scope<'scope, '_>,
         helpers: usize,
     ) -> Result<()> {
-        let work = move || crate::with_wiped_stack(|| self.work(scope, helpers));
+        let work = move || with_wiped_stack(Depth::COMMAND, || self.work(scope, helpers));
         let started = thread::Builder::new().stack_size(STACK_SIZE).spawn_scoped(scope, work);
         started.map(drop).map_err(|error| {
             Problem::new(format!("cannot start a thread: {error}"))

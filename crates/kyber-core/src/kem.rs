@@ -4,12 +4,11 @@ use core::{fmt, marker::PhantomData};
 
 use rand_core::TryCryptoRng;
 
-use crate::backend::parts::KeyParts;
-use crate::backend::{
-    EncodedPoly, MatrixUse, NttPoly, Parameters, Plain, Wiped, check_length, in_wiped_frame,
-};
-use crate::parameter_set::{CiphertextBytes, EncapsulationKeyBytes, Vector, sealed::Array};
-use crate::scheme::{PrivateKey, PublicKey, Scheme};
+use crate::backend::parts::{self, KeyParts};
+use crate::backend::{Depth, EncodedPoly, Parameters, Wiped, check_length, with_wiped_stack};
+use crate::parameter_set::{Vector, sealed::Array};
+use crate::scheme::kem::NewKey;
+use crate::scheme::{self, PrivateKey, PublicKey};
 #[cfg(feature = "getrandom")]
 use crate::system::System;
 use crate::{
@@ -30,12 +29,6 @@ pub struct Kem<P: ParameterSet> {
 }
 
 impl<P: ParameterSet> Kem<P> {
-    /// The bytes of a decoded t̂ or ŝ.
-    pub(crate) const VECTOR_LEN: usize = size_of::<Vector<P, NttPoly>>();
-
-    /// What [`Self::encapsulate_internal`] keeps in its caller's frame: t̂.
-    pub(crate) const ENCAPSULATION_LOCALS: usize = Self::VECTOR_LEN;
-
     /// `P` on `backend`. `kyber_simd::kem` picks the fastest one.
     pub const fn with_backend(backend: Backend) -> Self {
         Self { backend, parameter_set: PhantomData }
@@ -65,11 +58,15 @@ impl<P: ParameterSet> Kem<P> {
         &self,
         rng: &mut R,
     ) -> Result<DecapsulationKey<P>, R::Error> {
-        in_wiped_frame(0, || {
-            let mut seed = Seed::BLANK;
-            rng.try_fill_bytes(&mut *seed.0)?;
-            Ok(self.generate_internal(&seed))
-        })
+        with_wiped_stack(
+            Depth::COPIES,
+            #[inline(always)]
+            || {
+                let mut seed = Seed::BLANK;
+                rng.try_fill_bytes(&mut *seed.0)?;
+                Ok(self.generate_internal(&seed))
+            },
+        )
     }
 
     /// Derives the key pair of `seed` (FIPS 203, Algorithm 16). This is how a stored key comes back:
@@ -85,18 +82,27 @@ impl<P: ParameterSet> Kem<P> {
     /// # Ok::<(), kyber_core::Error>(())
     /// ```
     pub fn key_from_seed(&self, seed: &Seed<P>) -> DecapsulationKey<P> {
-        in_wiped_frame(0, || self.generate_internal(seed))
+        with_wiped_stack(
+            Depth::COPIES,
+            #[inline(always)]
+            || self.generate_internal(seed),
+        )
     }
 
     #[inline(always)]
     fn generate_internal(&self, seed: &Seed<P>) -> DecapsulationKey<P> {
-        let mut s_hat = Wiped::<Vector<P, EncodedPoly>>::ZERO;
-        let (mut ek, mut ek_hash) = (EncapsulationKeyBytes::<P>::ZERO, [0; 32]);
-        Scheme::run(P::ALGORITHM, self.backend, MatrixUse::Sampled, &mut |scheme| {
-            scheme.generate(seed.d(), ek.as_mut(), s_hat.as_mut(), &mut ek_hash, None);
-        });
-        let (s_hat, ek) = (s_hat.as_ref().as_flattened(), ek.as_ref());
-        KeyParts { s_hat, ek, ek_hash: &ek_hash, d: Some(seed.d()), z: seed.z() }.assemble()
+        let mut dk = DecapsulationKey::<P> {
+            s_hat: Wiped::ZERO,
+            ek: EncapsulationKey::BLANK,
+            ek_hash: [0; 32],
+            seed: Seed::BLANK,
+            has_seed: true,
+        };
+        *dk.seed.0 = *seed.0;
+        let (ek, dk_pke) = (dk.ek.0.as_mut(), dk.s_hat.as_mut());
+        let key = NewKey { ek, dk_pke, ek_hash: &mut dk.ek_hash, expansion: None };
+        scheme::kem::generate(P::ALGORITHM, self.backend, seed.d(), key);
+        dk
     }
 
     /// Imports a key in [expanded form](crate::ExpandedKey), with the checks of FIPS 203, sections
@@ -127,7 +133,11 @@ impl<P: ParameterSet> Kem<P> {
             return Err(Error::InconsistentKey);
         }
         Parameters::of(P::ALGORITHM).check_encapsulation_key(self.backend.kernels, ek)?;
-        in_wiped_frame(0, || Ok(KeyParts { s_hat, ek, ek_hash, d: None, z }.assemble()))
+        with_wiped_stack(
+            Depth::COPIES,
+            #[inline(always)]
+            || Ok(KeyParts { s_hat, ek, ek_hash, d: None, z }.assemble()),
+        )
     }
 
     /// Makes a fresh secret, and the ciphertext that carries it to the owner of `ek` (FIPS 203,
@@ -154,11 +164,7 @@ impl<P: ParameterSet> Kem<P> {
         ek: &EncapsulationKey<P>,
         rng: &mut R,
     ) -> Result<(Ciphertext<P>, SharedSecret), R::Error> {
-        in_wiped_frame(Self::ENCAPSULATION_LOCALS, || {
-            let mut randomness = Wiped::<[u8; 32]>::ZERO;
-            rng.try_fill_bytes(&mut *randomness)?;
-            Ok(self.encapsulate_internal(ek.as_bytes(), &randomness))
-        })
+        self.encapsulate_drawn(PublicKey::Encoded(ek.as_bytes()), rng)
     }
 
     /// Encapsulates with the given bytes in place of random ones (FIPS 203, Algorithm 17). Round-3
@@ -171,23 +177,41 @@ impl<P: ParameterSet> Kem<P> {
         ek: &EncapsulationKey<P>,
         randomness: &[u8; 32],
     ) -> (Ciphertext<P>, SharedSecret) {
-        crate::backend::parts::encapsulate(*self, ek.as_bytes(), randomness)
+        parts::encapsulate(*self, ek.as_bytes(), randomness)
+    }
+
+    #[inline(always)]
+    pub(crate) fn encapsulate_drawn<R: TryCryptoRng + ?Sized>(
+        &self,
+        ek: PublicKey<'_>,
+        rng: &mut R,
+    ) -> Result<(Ciphertext<P>, SharedSecret), R::Error> {
+        with_wiped_stack(
+            Depth::COPIES,
+            #[inline(always)]
+            || {
+                let mut randomness = Wiped::<[u8; 32]>::ZERO;
+                rng.try_fill_bytes(&mut *randomness)?;
+                Ok(self.encapsulate_internal(ek, &randomness))
+            },
+        )
     }
 
     #[inline(always)]
     pub(crate) fn encapsulate_internal(
         &self,
-        ek: &[u8],
+        ek: PublicKey<'_>,
         randomness: &[u8; 32],
     ) -> (Ciphertext<P>, SharedSecret) {
         let (mut c, mut secret) = (Ciphertext::<P>::BLANK, SharedSecret::BLANK);
-        let mut t_hat = Vector::<P, NttPoly>::ZERO;
-        Scheme::run(P::ALGORITHM, self.backend, MatrixUse::Sampled, &mut |scheme| {
-            scheme.start_hash_of(ek);
-            scheme.open_key(ek, t_hat.as_mut());
-            let key = PublicKey { t_hat: t_hat.as_ref(), a_hat_transposed: None, hash: None };
-            scheme.encapsulate(key, randomness, c.0.as_mut(), &mut secret.0);
-        });
+        scheme::kem::encapsulate(
+            P::ALGORITHM,
+            self.backend,
+            ek,
+            randomness,
+            c.0.as_mut(),
+            &mut secret.0,
+        );
         (c, secret)
     }
 
@@ -200,28 +224,20 @@ impl<P: ParameterSet> Kem<P> {
         dk: &DecapsulationKey<P>,
         ciphertext: &Ciphertext<P>,
     ) -> SharedSecret {
-        self.decapsulate_internal(KeyParts::of(dk), ciphertext.as_bytes())
+        parts::decapsulate(*self, KeyParts::of(dk), ciphertext.as_bytes())
     }
 
-    pub(crate) fn decapsulate_internal(&self, dk: KeyParts<'_>, c: &[u8]) -> SharedSecret {
-        in_wiped_frame(2 * Self::VECTOR_LEN + Ciphertext::<P>::LEN, || {
-            let mut secret = SharedSecret::BLANK;
-            let mut t_hat = Vector::<P, NttPoly>::ZERO;
-            let mut s_hat = Wiped::<Vector<P, NttPoly>>::ZERO;
-            let mut c_again = Wiped::<CiphertextBytes<P>>::ZERO;
-            Scheme::run(P::ALGORITHM, self.backend, MatrixUse::Sampled, &mut |scheme| {
-                scheme.open_key(dk.ek, t_hat.as_mut());
-                scheme.decode_vector(dk.s_hat.as_chunks().0, s_hat.as_mut());
-                let public = PublicKey {
-                    t_hat: t_hat.as_ref(),
-                    a_hat_transposed: None,
-                    hash: Some(dk.ek_hash),
-                };
-                let key = PrivateKey { s_hat: s_hat.as_ref(), z: dk.z, public };
-                scheme.decapsulate(key, c, c_again.as_mut(), &mut secret.0);
-            });
-            secret
-        })
+    #[inline(always)]
+    pub(crate) fn decapsulate_internal(&self, dk: PrivateKey<'_>, c: &[u8]) -> SharedSecret {
+        with_wiped_stack(
+            Depth::COPIES,
+            #[inline(always)]
+            || {
+                let mut secret = SharedSecret::BLANK;
+                scheme::kem::decapsulate(P::ALGORITHM, self.backend, dk, c, &mut secret.0);
+                secret
+            },
+        )
     }
 }
 

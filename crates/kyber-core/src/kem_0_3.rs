@@ -23,7 +23,7 @@ use ::kem::{Generate, InvalidKey, Key, KeyExport, KeyInit, KeySizeUser, TryKeyIn
 use rand_core::{CryptoRng, TryCryptoRng};
 use zeroize::ZeroizeOnDrop;
 
-use crate::backend::in_wiped_frame;
+use crate::backend::{Depth, with_wiped_stack};
 use crate::parameter_set::sealed::{Arrays, Sealed};
 use crate::{Backend, Ciphertext, ParameterSet, Seed};
 
@@ -107,11 +107,15 @@ impl<P: ParameterSet, S: SelectBackend> ::kem::Encapsulate for EncapsulationKey<
         &self,
         rng: &mut R,
     ) -> (::kem::Ciphertext<Self::Kem>, ::kem::SharedKey<Self::Kem>) {
-        in_wiped_frame(Ciphertext::<P>::LEN, || {
-            let Ok((c, secret)) = handle::<P, S>().encapsulate_with_rng(&self.0, rng);
-            let c = ::kem::Ciphertext::<Self::Kem>::from_fn(|i| c.as_bytes()[i]);
-            (c, (*secret.as_bytes()).into())
-        })
+        with_wiped_stack(
+            Depth::COPIES,
+            #[inline(always)]
+            || {
+                let Ok((c, secret)) = handle::<P, S>().encapsulate_with_rng(&self.0, rng);
+                let c = ::kem::Ciphertext::<Self::Kem>::from_fn(|i| c.as_bytes()[i]);
+                (c, (*secret.as_bytes()).into())
+            },
+        )
     }
 }
 
@@ -135,15 +139,21 @@ impl<P: ParameterSet, S: SelectBackend> KeyInit for DecapsulationKey<P, S> {
     fn new(bytes: &Key<Self>) -> Self {
         let mut seed = Seed::BLANK;
         seed.0.copy_from_slice(bytes);
-        in_wiped_frame(size_of::<Self>(), || handle::<P, S>().key_from_seed(&seed).into())
+        with_wiped_stack(
+            Depth::moving::<Self>(),
+            #[inline(always)]
+            || handle::<P, S>().key_from_seed(&seed).into(),
+        )
     }
 }
 
 impl<P: ParameterSet, S: SelectBackend> Generate for DecapsulationKey<P, S> {
     fn try_generate_from_rng<R: TryCryptoRng + ?Sized>(rng: &mut R) -> Result<Self, R::Error> {
-        in_wiped_frame(2 * size_of::<Self>(), || {
-            handle::<P, S>().generate_with_rng(rng).map(Self::from)
-        })
+        with_wiped_stack(
+            Depth::moving::<Self>(),
+            #[inline(always)]
+            || handle::<P, S>().generate_with_rng(rng).map(Self::from),
+        )
     }
 }
 

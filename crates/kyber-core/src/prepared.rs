@@ -5,9 +5,12 @@ use core::fmt;
 use rand_core::TryCryptoRng;
 use zeroize::ZeroizeOnDrop;
 
-use crate::backend::{EncodedPoly, MatrixUse, NttPoly, Plain, Wiped, in_wiped_frame};
-use crate::parameter_set::{CiphertextBytes, Matrix, Vector};
-use crate::scheme::{PrivateKey, PublicKey, Scheme};
+use crate::backend::parts::{self, PreparedPublicParts};
+use crate::backend::{Depth, EncodedPoly, NttPoly, Plain, Wiped, with_wiped_stack};
+use crate::parameter_set::{Matrix, Vector};
+use crate::scheme::kem::NewKey;
+use crate::scheme::prepare::{Expansion, prepare};
+use crate::scheme::{self, PublicKey};
 use crate::types::debug_redacted;
 use crate::{
     Backend, Ciphertext, DecapsulationKey, EncapsulationKey, Kem, ParameterSet, Seed, SharedSecret,
@@ -30,7 +33,6 @@ pub struct PreparedEncapsulationKey<P: ParameterSet> {
 ///
 /// It takes 5, 9 or 14 KiB, and is wiped on drop. [`Kem::prepare_decapsulation_key`] and
 /// [`Kem::generate_prepared_with_rng`] make one.
-#[derive(Clone)]
 pub struct PreparedDecapsulationKey<P: ParameterSet> {
     pub(crate) public: PreparedEncapsulationKey<P>,
     pub(crate) s_hat: Wiped<Vector<P, NttPoly>>,
@@ -45,12 +47,8 @@ impl<P: ParameterSet> Kem<P> {
         ek: &EncapsulationKey<P>,
     ) -> PreparedEncapsulationKey<P> {
         let mut key = PreparedEncapsulationKey::<P>::blank(self.backend());
-        Scheme::run(P::ALGORITHM, self.backend(), MatrixUse::Sampled, &mut |scheme| {
-            scheme.start_hash_of(ek.as_bytes());
-            scheme.open_key(ek.as_bytes(), key.t_hat.as_mut());
-            scheme.store_matrix(key.a_hat_transposed.as_mut());
-            scheme.finish_hash(&mut key.ek_hash);
-        });
+        let (expansion, ek_hash) = key.expansion(&mut []);
+        prepare(P::ALGORITHM, self.backend(), (ek.as_bytes(), &[]), expansion, Some(ek_hash));
         key
     }
 
@@ -72,18 +70,20 @@ impl<P: ParameterSet> Kem<P> {
         &self,
         dk: &DecapsulationKey<P>,
     ) -> PreparedDecapsulationKey<P> {
-        in_wiped_frame(0, || {
-            let mut key = PreparedDecapsulationKey::<P>::blank(self.backend());
-            key.ek.clone_from(&dk.ek);
-            key.public.ek_hash = dk.ek_hash;
-            *key.z = *dk.seed.z();
-            Scheme::run(P::ALGORITHM, self.backend(), MatrixUse::Sampled, &mut |scheme| {
-                scheme.open_key(dk.ek.as_bytes(), key.public.t_hat.as_mut());
-                scheme.store_matrix(key.public.a_hat_transposed.as_mut());
-                scheme.decode_vector(dk.s_hat.as_ref(), key.s_hat.as_mut());
-            });
-            key
-        })
+        with_wiped_stack(
+            Depth::COPIES,
+            #[inline(always)]
+            || {
+                let mut key = PreparedDecapsulationKey::<P>::blank(self.backend());
+                key.ek.0 = dk.ek.0;
+                key.public.ek_hash = dk.ek_hash;
+                *key.z = *dk.seed.z();
+                let (expansion, _) = key.public.expansion(key.s_hat.as_mut());
+                let encoded = (dk.ek.as_bytes(), dk.s_hat.as_ref());
+                prepare(P::ALGORITHM, self.backend(), encoded, expansion, None);
+                key
+            },
+        )
     }
 
     /// Generates a key pair and keeps its matrix: the fastest way to an ephemeral key.
@@ -107,21 +107,22 @@ impl<P: ParameterSet> Kem<P> {
         &self,
         rng: &mut R,
     ) -> Result<PreparedDecapsulationKey<P>, R::Error> {
-        in_wiped_frame(Self::VECTOR_LEN, || {
-            let mut seed = Seed::<P>::BLANK;
-            rng.try_fill_bytes(&mut *seed.0)?;
-            let mut key = PreparedDecapsulationKey::<P>::blank(self.backend());
-            *key.z = *seed.z();
-            let mut s_hat = Wiped::<Vector<P, EncodedPoly>>::ZERO;
-            Scheme::run(P::ALGORITHM, self.backend(), MatrixUse::Sampled, &mut |scheme| {
-                let (ek, public) = (key.ek.0.as_mut(), &mut key.public);
-                let matrix = Some(public.a_hat_transposed.as_mut());
-                scheme.generate(seed.d(), ek, s_hat.as_mut(), &mut public.ek_hash, matrix);
-                scheme.decode_vector(ek.as_chunks().0, public.t_hat.as_mut());
-                scheme.decode_vector(s_hat.as_ref(), key.s_hat.as_mut());
-            });
-            Ok(key)
-        })
+        with_wiped_stack(
+            Depth::COPIES,
+            #[inline(always)]
+            || {
+                let mut seed = Seed::<P>::BLANK;
+                rng.try_fill_bytes(&mut *seed.0)?;
+                let mut key = PreparedDecapsulationKey::<P>::blank(self.backend());
+                *key.z = *seed.z();
+                let mut dk_pke = Wiped::<Vector<P, EncodedPoly>>::ZERO;
+                let (ek, dk_pke) = (key.ek.0.as_mut(), dk_pke.as_mut());
+                let (expansion, ek_hash) = key.public.expansion(key.s_hat.as_mut());
+                let parts = NewKey { ek, dk_pke, ek_hash, expansion: Some(expansion) };
+                scheme::kem::generate(P::ALGORITHM, self.backend(), seed.d(), parts);
+                Ok(key)
+            },
+        )
     }
 }
 
@@ -151,11 +152,8 @@ impl<P: ParameterSet> PreparedEncapsulationKey<P> {
         &self,
         rng: &mut R,
     ) -> Result<(Ciphertext<P>, SharedSecret), R::Error> {
-        in_wiped_frame(0, || {
-            let mut randomness = Wiped::<[u8; 32]>::ZERO;
-            rng.try_fill_bytes(&mut *randomness)?;
-            Ok(self.encapsulate_on(self.backend, &randomness))
-        })
+        let key = PublicKey::Prepared(PreparedPublicParts::of(self));
+        Kem::with_backend(self.backend).encapsulate_drawn(key, rng)
     }
 
     /// Encapsulates as [`Kem::encapsulate_deterministic`] does, and with the same danger.
@@ -164,28 +162,13 @@ impl<P: ParameterSet> PreparedEncapsulationKey<P> {
         &self,
         randomness: &[u8; 32],
     ) -> (Ciphertext<P>, SharedSecret) {
-        crate::backend::parts::encapsulate_prepared(self.backend, self, randomness)
+        parts::encapsulate_prepared(self.backend, self, randomness)
     }
 
-    #[inline(always)]
-    pub(crate) fn encapsulate_on(
-        &self,
-        backend: Backend,
-        randomness: &[u8; 32],
-    ) -> (Ciphertext<P>, SharedSecret) {
-        let (mut c, mut secret) = (Ciphertext::<P>::BLANK, SharedSecret::BLANK);
-        Scheme::run(P::ALGORITHM, backend, MatrixUse::NotSampled, &mut |scheme| {
-            scheme.encapsulate(self.parts(), randomness, c.0.as_mut(), &mut secret.0);
-        });
-        (c, secret)
-    }
-
-    fn parts(&self) -> PublicKey<'_> {
-        PublicKey {
-            t_hat: self.t_hat.as_ref(),
-            a_hat_transposed: Some(self.a_hat_transposed.as_ref()),
-            hash: Some(&self.ek_hash),
-        }
+    /// The parts that are to be filled, with the `s_hat` of a private key, and the place of H(ek).
+    fn expansion<'a>(&'a mut self, s_hat: &'a mut [NttPoly]) -> (Expansion<'a>, &'a mut [u8; 32]) {
+        let (a_hat_transposed, t_hat) = (self.a_hat_transposed.as_mut(), self.t_hat.as_mut());
+        (Expansion { a_hat_transposed, t_hat, s_hat }, &mut self.ek_hash)
     }
 }
 
@@ -207,20 +190,22 @@ impl<P: ParameterSet> PreparedDecapsulationKey<P> {
 
     /// Recovers the secret that `ciphertext` carries. As [`Kem::decapsulate`], it cannot fail.
     pub fn decapsulate(&self, ciphertext: &Ciphertext<P>) -> SharedSecret {
-        self.decapsulate_on(self.public.backend, ciphertext.as_bytes())
+        parts::decapsulate_prepared(self.public.backend, self, ciphertext.as_bytes())
     }
+}
 
-    pub(crate) fn decapsulate_on(&self, backend: Backend, c: &[u8]) -> SharedSecret {
-        in_wiped_frame(Ciphertext::<P>::LEN, || {
-            let mut secret = SharedSecret::BLANK;
-            let mut c_again = Wiped::<CiphertextBytes<P>>::ZERO;
-            let key =
-                PrivateKey { s_hat: self.s_hat.as_ref(), z: &self.z, public: self.public.parts() };
-            Scheme::run(P::ALGORITHM, backend, MatrixUse::NotSampled, &mut |scheme| {
-                scheme.decapsulate(key, c, c_again.as_mut(), &mut secret.0);
-            });
-            secret
-        })
+impl<P: Clone + ParameterSet> Clone for PreparedDecapsulationKey<P> {
+    fn clone(&self) -> Self {
+        with_wiped_stack(
+            Depth::COPIES,
+            #[inline(always)]
+            || Self {
+                public: self.public.clone(),
+                s_hat: self.s_hat.clone(),
+                z: self.z.clone(),
+                ek: self.ek.clone(),
+            },
+        )
     }
 }
 

@@ -16,9 +16,10 @@ use crate::jobs::{
     Decapsulate, DecapsulatePrepared, DecapsulatePreparedEncoded, Encapsulate, EncapsulateEncoded,
     EncapsulatePrepared, Generate, Sent,
 };
+use crate::pipeline::NO_DRAWS;
 use crate::pipeline::Pipeline;
-use crate::randomness::{Generator, NoDraws, System};
 use crate::{Device, GpuError, Options, WithRngError, devices, program, self_test};
+use kyber_simd::backend::draw_from;
 
 /// The outcome of each item of a call whose items can be refused.
 type Outcomes<T> = Vec<Result<T, Error>>;
@@ -92,7 +93,11 @@ impl<P: ParameterSet> GpuBatch<P> {
 
     /// Generates `count` key pairs.
     pub fn generate(&mut self, count: usize) -> Result<Vec<DecapsulationKey<P>>, GpuError> {
-        self.pipeline.run(Generate(self.set), System, iter::repeat_n(None::<&Seed<P>>, count))
+        self.pipeline.run(
+            Generate(self.set),
+            Some(&mut draw_from_system),
+            iter::repeat_n(None::<&Seed<P>>, count),
+        )
     }
 
     /// Generates `count` key pairs from `rng`.
@@ -102,7 +107,11 @@ impl<P: ParameterSet> GpuBatch<P> {
         rng: &mut R,
     ) -> Result<Vec<DecapsulationKey<P>>, WithRngError<R::Error>> {
         let no_seeds = iter::repeat_n(None::<&Seed<P>>, count);
-        self.pipeline.run(Generate(self.set), Generator(rng), no_seeds)
+        self.pipeline.run(
+            Generate(self.set),
+            Some(&mut draw_from(rng, WithRngError::Rng)),
+            no_seeds,
+        )
     }
 
     /// Derives the key pair of each seed.
@@ -110,7 +119,7 @@ impl<P: ParameterSet> GpuBatch<P> {
         &mut self,
         seeds: impl IntoIterator<Item = impl Borrow<Seed<P>>>,
     ) -> Result<Vec<DecapsulationKey<P>>, GpuError> {
-        self.pipeline.run(Generate(self.set), NoDraws, seeds.into_iter().map(Some))
+        self.pipeline.run(Generate(self.set), NO_DRAWS, seeds.into_iter().map(Some))
     }
 
     /// Encapsulates once to each key.
@@ -118,7 +127,7 @@ impl<P: ParameterSet> GpuBatch<P> {
         &mut self,
         keys: impl IntoIterator<Item = impl Borrow<EncapsulationKey<P>>>,
     ) -> Result<Vec<Sent<P>>, GpuError> {
-        self.pipeline.run(Encapsulate(self.set), System, keys)
+        self.pipeline.run(Encapsulate(self.set), Some(&mut draw_from_system), keys)
     }
 
     /// Encapsulates once to each key, with randomness from `rng`.
@@ -127,7 +136,7 @@ impl<P: ParameterSet> GpuBatch<P> {
         keys: impl IntoIterator<Item = impl Borrow<EncapsulationKey<P>>>,
         rng: &mut R,
     ) -> Result<Vec<Sent<P>>, WithRngError<R::Error>> {
-        self.pipeline.run(Encapsulate(self.set), Generator(rng), keys)
+        self.pipeline.run(Encapsulate(self.set), Some(&mut draw_from(rng, WithRngError::Rng)), keys)
     }
 
     /// Checks keys as they came off the wire, on the device, and encapsulates once to each good one.
@@ -137,7 +146,11 @@ impl<P: ParameterSet> GpuBatch<P> {
         &mut self,
         keys: impl IntoIterator<Item = impl AsRef<[u8]>>,
     ) -> Result<Outcomes<Sent<P>>, GpuError> {
-        self.pipeline.run(EncapsulateEncoded { check_first_on: None, set: self.set }, System, keys)
+        self.pipeline.run(
+            EncapsulateEncoded { check_first_on: None, set: self.set },
+            Some(&mut draw_from_system),
+            keys,
+        )
     }
 
     /// The same with randomness from `rng`. Since a bad key must draw none, the host checks the keys too.
@@ -149,7 +162,7 @@ impl<P: ParameterSet> GpuBatch<P> {
         let check_first_on = Some(kyber_simd::kem::<P>().backend());
         self.pipeline.run(
             EncapsulateEncoded { check_first_on, set: self.set },
-            Generator(rng),
+            Some(&mut draw_from(rng, WithRngError::Rng)),
             keys,
         )
     }
@@ -160,7 +173,7 @@ impl<P: ParameterSet> GpuBatch<P> {
         key: &PreparedEncapsulationKey<P>,
         count: usize,
     ) -> Result<Vec<Sent<P>>, GpuError> {
-        self.pipeline.run(EncapsulatePrepared(key), System, 0..count)
+        self.pipeline.run(EncapsulatePrepared(key), Some(&mut draw_from_system), 0..count)
     }
 
     /// Encapsulates `count` times to one key, with randomness from `rng`.
@@ -170,7 +183,11 @@ impl<P: ParameterSet> GpuBatch<P> {
         count: usize,
         rng: &mut R,
     ) -> Result<Vec<Sent<P>>, WithRngError<R::Error>> {
-        self.pipeline.run(EncapsulatePrepared(key), Generator(rng), 0..count)
+        self.pipeline.run(
+            EncapsulatePrepared(key),
+            Some(&mut draw_from(rng, WithRngError::Rng)),
+            0..count,
+        )
     }
 
     /// Decapsulates each ciphertext with its own key. A wrong ciphertext gives an unrelated secret, not an error.
@@ -178,7 +195,7 @@ impl<P: ParameterSet> GpuBatch<P> {
         &mut self,
         pairs: impl IntoIterator<Item = (impl Borrow<DecapsulationKey<P>>, impl Borrow<Ciphertext<P>>)>,
     ) -> Result<Vec<SharedSecret>, GpuError> {
-        self.pipeline.run(Decapsulate(self.set), NoDraws, pairs)
+        self.pipeline.run(Decapsulate(self.set), NO_DRAWS, pairs)
     }
 
     /// Decapsulates each ciphertext with one key.
@@ -187,7 +204,7 @@ impl<P: ParameterSet> GpuBatch<P> {
         key: &PreparedDecapsulationKey<P>,
         ciphertexts: impl IntoIterator<Item = impl Borrow<Ciphertext<P>>>,
     ) -> Result<Vec<SharedSecret>, GpuError> {
-        self.pipeline.run(DecapsulatePrepared(key), NoDraws, ciphertexts)
+        self.pipeline.run(DecapsulatePrepared(key), NO_DRAWS, ciphertexts)
     }
 
     /// Decapsulates ciphertexts as they came off the wire, with one key.
@@ -198,7 +215,7 @@ impl<P: ParameterSet> GpuBatch<P> {
         key: &PreparedDecapsulationKey<P>,
         ciphertexts: impl IntoIterator<Item = impl AsRef<[u8]>>,
     ) -> Result<Outcomes<SharedSecret>, GpuError> {
-        self.pipeline.run(DecapsulatePreparedEncoded(key), NoDraws, ciphertexts)
+        self.pipeline.run(DecapsulatePreparedEncoded(key), NO_DRAWS, ciphertexts)
     }
 }
 
@@ -206,4 +223,9 @@ impl<P: ParameterSet> fmt::Debug for GpuBatch<P> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "GpuBatch<{}>({})", P::ALGORITHM, self.device.name())
     }
+}
+
+/// Random bytes are always drawn on the host, and the operating system gets one call for many items.
+fn draw_from_system(bytes: &mut [u8], _each: usize) -> Result<(), GpuError> {
+    getrandom::fill(bytes).map_err(|_| GpuError::Randomness)
 }

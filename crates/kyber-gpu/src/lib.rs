@@ -41,7 +41,6 @@ mod jobs;
 mod options;
 mod pipeline;
 mod program;
-mod randomness;
 mod records;
 mod self_test;
 #[cfg(test)]

@@ -6,10 +6,9 @@ use std::collections::VecDeque;
 use std::iter::Peekable;
 use std::time::Duration;
 
-use kyber_simd::backend::{Parameters, Wiped, wipe_stack};
+use kyber_simd::backend::{Depth, Draw, Parameters, Wiped, with_wiped_stack};
 
 use crate::driver::{Driver, STREAMS};
-use crate::randomness::{MAX_DRAW, Source};
 use crate::records::{Kernel, Layout, MAX_OUTPUT_LEN, TILE, Writer};
 use crate::{Device, GpuError, Options};
 
@@ -17,8 +16,11 @@ use crate::{Device, GpuError, Options};
 const ITEMS_PER_COMPUTE_UNIT: usize = 512;
 /// The items that share one call for randomness.
 const ITEMS_PER_DRAW: usize = 64;
-/// More than the frames through which keys and secrets pass.
-const STACK_KIB: usize = 64;
+/// The most random bytes that an item takes.
+const MAX_DRAW: usize = 64;
+
+/// For the jobs that need no randomness, or bring their own.
+pub const NO_DRAWS: Option<Draw<'static, GpuError>> = None;
 
 /// What a call does with each item.
 pub trait Job<I> {
@@ -66,15 +68,16 @@ impl Pipeline {
     }
 
     /// Runs `job` on every item, and leaves no secret in a buffer, however it ends.
-    pub fn run<I, J: Job<I>, S: Source>(
+    pub fn run<I, J: Job<I>, E: From<GpuError>>(
         &mut self,
         job: J,
-        source: S,
+        source: Option<Draw<'_, E>>,
         items: impl IntoIterator<Item = I>,
-    ) -> Result<Vec<J::Output>, S::Error> {
+    ) -> Result<Vec<J::Output>, E> {
         self.kernel_time = Duration::ZERO;
         let mut call = Call { pipeline: self, busy_until: 0 };
-        let results = call.run(&job, source, items.into_iter().fuse().peekable())?;
+        let run = || call.run(&job, source, items.into_iter().fuse().peekable());
+        let results = with_wiped_stack(Depth::GPU_CALL, run)?;
         call.pipeline.driver.wipe()?;
         Ok(results)
     }
@@ -116,14 +119,12 @@ struct Call<'a> {
 }
 
 impl Call<'_> {
-    /// Not inlined, so that the secrets which pass through its frame are in the stack that is wiped.
-    #[inline(never)]
-    fn run<I, J: Job<I>, S: Source>(
+    fn run<I, J: Job<I>, E: From<GpuError>>(
         &mut self,
         job: &J,
-        mut source: S,
+        mut source: Option<Draw<'_, E>>,
         mut items: Peekable<impl Iterator<Item = I>>,
-    ) -> Result<Vec<J::Output>, S::Error> {
+    ) -> Result<Vec<J::Output>, E> {
         let mut results = Vec::new();
         reserve(&mut results, items.size_hint().0)?;
         if J::KERNEL.takes_prepared_key() && items.peek().is_some() {
@@ -134,8 +135,9 @@ impl Call<'_> {
             if items.peek().is_none() {
                 break;
             }
-            if let Some(chunk) =
-                under_way.pop_front_if(|chunk: &mut Chunk<_>| chunk.stream == stream)
+            // Once every stream is busy, the oldest chunk is the one on this stream.
+            if under_way.len() == STREAMS
+                && let Some(chunk) = under_way.pop_front()
             {
                 self.collect(job, chunk, &mut results)?;
             }
@@ -148,25 +150,25 @@ impl Call<'_> {
     }
 
     /// Takes at least one item.
-    fn start<I, J: Job<I>, S: Source>(
+    fn start<I, J: Job<I>, E: From<GpuError>>(
         &mut self,
         job: &J,
         stream: usize,
-        source: &mut S,
+        source: &mut Option<Draw<'_, E>>,
         items: &mut impl Iterator<Item = I>,
-    ) -> Result<Chunk<J::Refusal>, S::Error> {
+    ) -> Result<Chunk<J::Refusal>, E> {
         let Pipeline { driver, parameters, chunk_len, .. } = self.pipeline;
         let (layout, _) = J::KERNEL.layouts(*parameters);
         // A short call allocates short buffers.
         let room = items.size_hint().1.unwrap_or(usize::MAX).clamp(1, *chunk_len);
         let (input, _) = driver.buffers(stream, J::KERNEL, room)?;
 
-        let drawn = if S::DRAWS { J::DRAW } else { 0 };
+        let drawn = if source.is_some() { J::DRAW } else { 0 };
         let stage = |(i, item)| job.stage(item, &mut layout.writer(input, i, drawn));
         let verdicts: Vec<_> = items.take(room).enumerate().map(stage).collect();
-        if drawn > 0 {
+        if let Some(source) = source {
             let accepted: Vec<_> = (0..verdicts.len()).filter(|&i| verdicts[i].is_ok()).collect();
-            draw(source, drawn, &accepted, layout, input)?;
+            draw(*source, drawn, &accepted, layout, input)?;
         }
         driver.start(stream, J::KERNEL, verdicts.len())?;
         Ok(Chunk { stream, verdicts })
@@ -205,21 +207,20 @@ impl Drop for Call<'_> {
     fn drop(&mut self) {
         // A call that succeeded has wiped already, and one that failed has an error to report.
         let _ = self.pipeline.driver.wipe();
-        wipe_stack::<STACK_KIB>();
     }
 }
 
 /// Puts `len` random bytes at the start of the record of each of `items`, in order.
-fn draw<S: Source>(
-    source: &mut S,
+fn draw<E>(
+    source: Draw<'_, E>,
     len: usize,
     items: &[usize],
     layout: Layout,
     input: &mut [u8],
-) -> Result<(), S::Error> {
+) -> Result<(), E> {
     let mut bytes = Wiped::<[u8; MAX_DRAW * ITEMS_PER_DRAW]>::ZERO;
     for items in items.chunks(ITEMS_PER_DRAW) {
-        source.draw(&mut bytes[..len * items.len()], len)?;
+        source(&mut bytes[..len * items.len()], len)?;
         for (&item, bytes) in items.iter().zip(bytes.chunks(len)) {
             layout.writer(input, item, 0).push(bytes);
         }

@@ -12,8 +12,8 @@ use crate::GpuError;
 use crate::jobs::{
     Decapsulate, DecapsulatePrepared, EncapsulateEncoded, EncapsulatePrepared, Generate, Sent,
 };
+use crate::pipeline::NO_DRAWS;
 use crate::pipeline::Pipeline;
-use crate::randomness::{NoDraws, Source};
 use crate::records::Kernel;
 
 const COUNT: u8 = 70;
@@ -28,15 +28,11 @@ pub fn seeds<P: ParameterSet>() -> impl Iterator<Item = Seed<P>> {
 }
 
 /// Gives each item in turn its fixed bytes.
-struct Fixed(u8);
-
-impl Source for Fixed {
-    type Error = GpuError;
-
-    fn draw(&mut self, bytes: &mut [u8], each: usize) -> Result<(), GpuError> {
-        for item in bytes.chunks_mut(each) {
-            item.copy_from_slice(&bytes_of(self.0)[..each]);
-            self.0 += 1;
+fn fixed_draws() -> impl FnMut(&mut [u8], usize) -> Result<(), GpuError> {
+    let mut numbers = 0..;
+    move |bytes, each| {
+        for (item, number) in bytes.chunks_mut(each).zip(&mut numbers) {
+            item.copy_from_slice(&bytes_of(number)[..each]);
         }
         Ok(())
     }
@@ -49,7 +45,7 @@ pub fn run<P: ParameterSet>(pipeline: &mut Pipeline) -> Result<(), GpuError> {
     };
 
     let keys: Vec<_> = seeds().map(|seed| kem.key_from_seed(&seed)).collect();
-    let found = pipeline.run(Generate(set), NoDraws, seeds::<P>().map(Some))?;
+    let found = pipeline.run(Generate(set), NO_DRAWS, seeds::<P>().map(Some))?;
     let expanded = |dk: &DecapsulationKey<P>| dk.to_expanded_bytes().as_bytes().to_vec();
     require(Kernel::Generate, found.iter().map(expanded).eq(keys.iter().map(expanded)))?;
 
@@ -59,21 +55,26 @@ pub fn run<P: ParameterSet>(pipeline: &mut Pipeline) -> Result<(), GpuError> {
     let mut expected: Vec<_> = sent.iter().cloned().map(Ok).collect();
     eks[1][400..403].fill(0xff);
     expected[1] = Err(Error::UnreducedKey);
-    let found = pipeline.run(EncapsulateEncoded { check_first_on: None, set }, Fixed(0), eks)?;
+    let found = pipeline.run(
+        EncapsulateEncoded { check_first_on: None, set },
+        Some(&mut fixed_draws()),
+        eks,
+    )?;
     require(Kernel::Encapsulate, found == expected)?;
 
     let cs = every_other_altered(&sent);
-    let found = pipeline.run(Decapsulate(set), NoDraws, keys.iter().zip(&cs))?;
+    let found = pipeline.run(Decapsulate(set), NO_DRAWS, keys.iter().zip(&cs))?;
     let expected = keys.iter().zip(&cs).map(|(dk, c)| kem.decapsulate(dk, c));
     require(Kernel::Decapsulate, expected.eq(found))?;
 
     let sent: Vec<_> = (0..COUNT).map(|item| encapsulate(item, &keys[0])).collect();
     let public = kem.prepare_encapsulation_key(keys[0].encapsulation_key());
-    let found = pipeline.run(EncapsulatePrepared(&public), Fixed(0), 0..sent.len())?;
+    let found =
+        pipeline.run(EncapsulatePrepared(&public), Some(&mut fixed_draws()), 0..sent.len())?;
     require(Kernel::EncapsulatePrepared, found == sent)?;
 
     let (cs, private) = (every_other_altered(&sent), kem.prepare_decapsulation_key(&keys[0]));
-    let found = pipeline.run(DecapsulatePrepared(&private), NoDraws, &cs)?;
+    let found = pipeline.run(DecapsulatePrepared(&private), NO_DRAWS, &cs)?;
     require(Kernel::DecapsulatePrepared, cs.iter().map(|c| private.decapsulate(c)).eq(found))
 }
 

@@ -6,9 +6,9 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, Weak};
 use std::thread::{self, JoinHandle, Thread};
 use std::{fmt, io, mem};
 
+use kyber_batch::backend::{Depth, with_wiped_stack};
 use kyber_batch::{Backend, Batch, DecapsulationKey, Error, ParameterSet};
 
-use crate::key::boxing;
 use crate::process::Process;
 
 /// A multiple of every backend's lanes. More are no faster, and reach the handshakes later.
@@ -163,7 +163,15 @@ impl<P: ParameterSet> Store<P> {
         while room > 0 && !self.is_closed.load(Relaxed) {
             let made = batch.generate(room.min(KEYS_PER_CALL))?;
             // Cloned, since keys that were moved out of the vector would not be wiped there.
-            let boxed: Vec<_> = boxing::<P, _>(|| made.iter().cloned().map(Box::new).collect());
+            let depth = Depth::moving::<DecapsulationKey<P>>();
+            let in_box = |key| {
+                with_wiped_stack(
+                    depth,
+                    #[inline(always)]
+                    || Box::new(Clone::clone(key)),
+                )
+            };
+            let boxed: Vec<_> = made.iter().map(in_box).collect();
             lock(&self.keys).extend(boxed);
             room -= made.len();
         }

@@ -4,12 +4,12 @@
 
 pub use kyber_core::backend::*;
 
-pub use crate::butterflies::{first_layers_of_small, forward_layer, inverse_layer};
 pub use crate::lanes::{Factors, Lanes, MAX_WIDTH, Vector};
-pub use crate::unroll::unroll;
 
 /// Kernels in which each lane is an operation of its own.
 pub mod wide {
-    pub use crate::keccak::{Block, Padding, PermuteOne, SHAKE128, State};
+    pub use crate::arch::with_wide;
+    pub use crate::bounds::{INVERSE_BOUND, NTT_BOUND, PRODUCT_BOUND};
+    pub use crate::keccak::{Block, Padding, Permute, State};
     pub use crate::wide::*;
 }

@@ -29,6 +29,10 @@ pub trait Lanes: Copy + Send + Sync + Unpin + UnwindSafe + RefUnwindSafe + 'stat
     /// Calls `kernel`, an `#[inline(always)]` closure, with this instruction set enabled.
     fn run<R>(self, kernel: impl FnOnce() -> R) -> R;
 
+    /// Zeroes the vector registers, which a signal or a lazily bound call would put on the stack.
+    #[inline(always)]
+    fn wipe_registers(self) {}
+
     /// `value` in every lane.
     fn splat(self, value: i16) -> Self::Vector;
 
@@ -77,7 +81,7 @@ pub trait Lanes: Copy + Send + Sync + Unpin + UnwindSafe + RefUnwindSafe + 'stat
         a * factors.value - a.mul_rounded(factors.quotient) * self.splat(Q)
     }
 
-    /// A smaller representative of any `a`. Output: |c| < 2q/3.
+    /// A smaller representative of any `a`. Output: |c| < 2q/3, and `bounds.rs` has the exact figure.
     #[inline(always)]
     fn reduce(self, a: Self::Vector) -> Self::Vector {
         a - a.mul_rounded(self.splat(Factor::ONE.quotient)) * self.splat(Q)

@@ -92,8 +92,11 @@
 //!
 //! 1. `lanes.rs` is all that the arithmetic knows of a CPU, and `keccak/` the permutation over any word.
 //! 2. `single/` has the kernels of one operation, and `single/scheduler/` keeps the Keccak lanes full.
-//! 3. `wide/` has the kernels of a batch that depend on the layout of the sponge.
-//! 4. Each backend's folder supplies instructions and detection, and has nearly all of the `unsafe`.
+//! 3. `wide/` has all the arithmetic of a batch, and `bounds.rs` the reasons why it never overflows.
+//! 4. `arch/mod.rs` lists the backends. Each one's folder supplies instructions and detection, and
+//!    has nearly all of the `unsafe`.
+//!
+//! docs/arithmetic.md has a glossary, the layouts and the scale factors.
 //!
 //! [FIPS 203]: https://doi.org/10.6028/NIST.FIPS.203
 
@@ -108,6 +111,9 @@
     )
 )]
 
+mod arch;
+#[cfg(feature = "unstable-backend")]
+mod bounds;
 mod butterflies;
 mod keccak;
 mod lanes;
@@ -115,25 +121,6 @@ mod single;
 mod unroll;
 #[cfg(feature = "unstable-backend")]
 mod wide;
-
-// Kernel and firmware targets turn SSE2 off, since they may not touch vector registers.
-#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-mod avx2;
-#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-mod avx512;
-// Soft-float targets turn NEON off likewise, and the lanes assume little-endian bytes.
-#[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
-mod neon;
-#[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
-mod wasm;
-
-// Elsewhere there is no `getauxval` to detect NEON with.
-#[cfg(all(
-    target_arch = "arm",
-    target_endian = "little",
-    any(target_os = "linux", target_os = "android")
-))]
-mod armv7;
 
 #[cfg(feature = "unstable-backend")]
 pub mod backend;
@@ -155,26 +142,7 @@ pub fn kem<P: ParameterSet>() -> Kem<P> {
 
 /// The backends that this CPU can run, fastest first. The last is always [`Backend::PORTABLE`].
 pub fn backends() -> impl Iterator<Item = Backend> + Clone {
-    let candidates = [
-        #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-        avx512::Avx512::detect().map(avx512::Avx512::backend),
-        #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-        avx2::Avx2::detect().map(avx2::Avx2::backend),
-        #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
-        neon::Neon::detect_sha3().map(neon::Neon::backend),
-        #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
-        Some(neon::Neon::PLAIN.backend()),
-        #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
-        Some(wasm::Simd128.backend()),
-        #[cfg(all(
-            target_arch = "arm",
-            target_endian = "little",
-            any(target_os = "linux", target_os = "android")
-        ))]
-        armv7::Armv7Neon::detect().map(armv7::Armv7Neon::backend),
-        Some(Backend::PORTABLE),
-    ];
-    candidates.into_iter().flatten()
+    arch::detect().chain([Backend::PORTABLE])
 }
 
 fn fastest() -> Backend {

@@ -3,15 +3,15 @@
 /// Calls `body`, an `#[inline(always)]` closure, for 0, 1, … `count` − 1, with `count` ≤ 32.
 ///
 /// Each index is then a constant, and so is every offset, shift and table entry made from it.
-/// Debug builds keep a loop, since each copy of the body would have stack slots of its own.
+/// Unoptimised builds keep a loop, since each copy of the body would have stack slots of its own.
 #[inline(always)]
 pub fn unroll(count: usize, mut body: impl FnMut(usize)) {
     assert!(count <= 32);
-    #[cfg(debug_assertions)]
+    #[cfg(unoptimised)]
     for i in 0..count {
         body(i);
     }
-    #[cfg(not(debug_assertions))]
+    #[cfg(not(unoptimised))]
     {
         eight(0, count, &mut body);
         eight(8, count, &mut body);
@@ -20,7 +20,7 @@ pub fn unroll(count: usize, mut body: impl FnMut(usize)) {
     }
 }
 
-#[cfg(not(debug_assertions))]
+#[cfg(not(unoptimised))]
 #[inline(always)]
 fn eight(first: usize, count: usize, body: &mut impl FnMut(usize)) {
     two(first, count, body);
@@ -29,7 +29,7 @@ fn eight(first: usize, count: usize, body: &mut impl FnMut(usize)) {
     two(first + 6, count, body);
 }
 
-#[cfg(not(debug_assertions))]
+#[cfg(not(unoptimised))]
 #[inline(always)]
 fn two(first: usize, count: usize, body: &mut impl FnMut(usize)) {
     if first < count {

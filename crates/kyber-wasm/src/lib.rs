@@ -22,18 +22,12 @@ mod table;
 
 use alloc::boxed::Box;
 
+use kyber_batch::backend::{Depth, with_wiped_stack};
 use kyber_batch::{Error, Kyber512, Kyber768, Kyber1024, MlKem512, MlKem768, MlKem1024};
 use wasm_bindgen::prelude::wasm_bindgen;
-use zeroize::zeroize_stack;
 
 use self::operations::{Operations, Shared};
 use self::table::{Rows, Table, pieces};
-
-/// The bytes of stack that an operation can reach. `test/suite/wiping.js` fails if it goes deeper.
-const OPERATION_STACK: usize = 48 << 10;
-
-/// Likewise for preparing a key, which is built on the stack.
-const PREPARATION_STACK: usize = 128 << 10;
 
 #[global_allocator]
 static ALLOCATOR: dlmalloc::GlobalDlmalloc = dlmalloc::GlobalDlmalloc;
@@ -88,7 +82,7 @@ impl Kem {
     /// `algorithm` on the backend of this build.
     #[wasm_bindgen(constructor)]
     pub fn new(algorithm: Algorithm) -> Self {
-        wiping::<OPERATION_STACK, _>(&mut || match algorithm {
+        with_wiped_stack(Depth::WASM_OPERATION, || match algorithm {
             Algorithm::MlKem512 => Self(Box::new(Shared::<MlKem512>::default())),
             Algorithm::MlKem768 => Self(Box::new(Shared::<MlKem768>::default())),
             Algorithm::MlKem1024 => Self(Box::new(Shared::<MlKem1024>::default())),
@@ -120,12 +114,12 @@ impl Kem {
 
     /// Column: public key. The result's columns: randomness → ciphertext, shared secret.
     pub fn prepare_public_key(&self, table: &mut Table) -> Result<PreparedKey, Refusal> {
-        wiping::<PREPARATION_STACK, _>(&mut || self.0.prepare_public_key(table.first_row()))
+        with_wiped_stack(Depth::WASM_PREPARATION, || self.0.prepare_public_key(table.first_row()))
     }
 
     /// Column: tagged secret key. The result's columns: ciphertext → shared secret.
     pub fn prepare_secret_key(&self, table: &mut Table) -> Result<PreparedKey, Refusal> {
-        wiping::<PREPARATION_STACK, _>(&mut || self.0.prepare_secret_key(table.first_row()))
+        with_wiped_stack(Depth::WASM_PREPARATION, || self.0.prepare_secret_key(table.first_row()))
     }
 }
 
@@ -137,7 +131,7 @@ pub struct PreparedKey(Box<dyn Fn(Rows<'_>)>);
 impl PreparedKey {
     /// Encapsulates or decapsulates `count` times.
     pub fn run(&self, table: &mut Table, count: usize) {
-        wiping::<OPERATION_STACK, _>(&mut || {
+        with_wiped_stack(Depth::WASM_OPERATION, || {
             pieces(count).for_each(|piece| self.0(table.rows(count, piece)));
         });
     }
@@ -148,15 +142,7 @@ fn run(
     count: usize,
     operation: &dyn Fn(Rows<'_>) -> Result<(), Refusal>,
 ) -> Result<(), Refusal> {
-    wiping::<OPERATION_STACK, _>(&mut || {
+    with_wiped_stack(Depth::WASM_OPERATION, || {
         pieces(count).try_for_each(|piece| operation(table.rows(count, piece)))
     })
-}
-
-/// Runs `work` and zeroes the `STACK` bytes below, where each move of a key has left a copy.
-fn wiping<const STACK: usize, R>(work: &mut dyn FnMut() -> R) -> R {
-    // Hidden, so that `work` cannot be inlined into this frame, which is not wiped.
-    let result = core::hint::black_box(work)();
-    zeroize_stack::<STACK>();
-    result
 }

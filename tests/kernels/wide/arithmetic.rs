@@ -2,16 +2,15 @@
 
 use std::array;
 
-use kyber_batch::backend::field::{Factor, MONTGOMERY_RADIX};
-use kyber_batch::backend::noise::noise_ntt;
-use kyber_batch::backend::ntt::{INVERSE_BOUND, inverse_ntt, ntt};
+use kyber_batch::backend::field::Factor;
 use kyber_batch::backend::wide::{
-    PRODUCT_BOUND, Wide, WidePoly, multiply_each, multiply_shared, share_entry,
+    INVERSE_BOUND, Matrix, NTT_BOUND, PRODUCT_BOUND, Scale, Wide, WidePoly, inverse_ntt, multiply,
+    noise_ntt, ntt, share_entry,
 };
 use kyber_batch::backend::{Multiplicand, NttPoly, Plain};
 use kyber_workspace::{Stream, scope};
 
-use super::{groups, poly_of, test_wide, to_paired, to_wide, to_words};
+use super::{blank, groups, poly_of, test_wide, to_paired, to_wide, to_words};
 use crate::harness::{assert_congruent, below};
 use crate::model::{self, Coefficients, Q};
 use crate::ntt::sign_patterns;
@@ -34,9 +33,9 @@ fn inputs(bound: i16) -> impl Iterator<Item = Coefficients> {
 fn forward<L: Wide>(lanes: L) {
     for group in groups::<L, _>(inputs(Q)) {
         let mut f = to_wide(lanes, &group);
-        ntt(lanes, &mut f);
+        ntt(lanes, WidePoly { c: &mut f.c });
         for (lane, input) in group.iter().enumerate() {
-            assert_congruent("forward", &poly_of(&f, lane), &model::ntt(input), 6 * Q);
+            assert_congruent("forward", &poly_of(&f, lane), &model::ntt(input), NTT_BOUND);
         }
     }
 }
@@ -52,7 +51,7 @@ fn inverse<L: Wide>(lanes: L) {
         inverse_ntt(lanes, &mut f);
         for (lane, input) in group.iter().enumerate() {
             let expected = model::inverse_ntt(input).map(|c| model::multiply(c, 128));
-            assert_congruent("inverse", &poly_of(&f, lane), &expected, INVERSE_BOUND + 1);
+            assert_congruent("inverse", &poly_of(&f, lane), &expected, INVERSE_BOUND);
         }
     }
 }
@@ -67,11 +66,11 @@ fn noise<L: Wide>(lanes: L) {
         for group in
             groups::<L, _>(extremes.chain((0..scope::cases(128)).map(|_| stream.bytes(64 * eta))))
         {
-            let mut f_hat = WidePoly::zero(lanes);
+            let mut f_hat = blank(lanes);
             noise_ntt(lanes, &to_words(lanes, &group), &mut f_hat);
             for (lane, bytes) in group.iter().enumerate() {
                 let expected = model::ntt(&model::sample_cbd(eta, bytes));
-                assert_congruent("noise", &poly_of(&f_hat, lane), &expected, 6 * Q);
+                assert_congruent("noise", &poly_of(&f_hat, lane), &expected, NTT_BOUND);
             }
         }
     }
@@ -101,12 +100,16 @@ fn products<L: Wide>(lanes: L) {
         let distinct: Vec<_> = matrix.iter().map(|entry| to_paired(lanes, entry)).collect();
         let mut shared = vec![Multiplicand::ZERO; 2 * k];
         for (entry, shared) in matrix.iter().zip(&mut shared) {
-            share_entry(lanes, &NttPoly(entry[0]), Factor::new(scale.into()), shared);
+            share_entry(lanes, &NttPoly(entry[0]), Scale::new(Factor::new(scale.into())), shared);
         }
         let [mut of_each, mut of_shared] = [wide_vector.clone(), wide_vector];
-        let with_radix = Factor::new(scale.into()).times(MONTGOMERY_RADIX);
-        multiply_each(lanes, k, &distinct, with_radix, &mut of_each);
-        multiply_shared(lanes, k, &shared, &mut of_shared);
+        multiply(
+            lanes,
+            k,
+            Matrix::Distinct(&distinct, Scale::new(Factor::new(scale.into()))),
+            &mut of_each,
+        );
+        multiply(lanes, k, Matrix::Shared(&shared), &mut of_shared);
         for (row, lane) in (0..2).flat_map(|row| (0..L::WIDTH).map(move |lane| (row, lane))) {
             assert_congruent("each", &poly_of(&of_each[row], lane), &expected(row, lane, lane), Q);
             assert_congruent(

@@ -2,14 +2,13 @@
 
 use std::array;
 
-use kyber_batch::backend::encode::{
-    compress_u, compress_v, decode, decompress, encode, recover_message,
+use kyber_batch::backend::wide::{
+    INVERSE_BOUND, PairedPoly, Wide, WidePoly, compress_u, compress_v, decode, decompress, encode,
+    recover_message,
 };
-use kyber_batch::backend::ntt::INVERSE_BOUND;
-use kyber_batch::backend::wide::{PairedPoly, Wide, WidePoly};
 use kyber_workspace::Stream;
 
-use super::{bytes_of, entry_of, groups, poly_of, test_wide, to_wide, to_words};
+use super::{blank, bytes_of, entry_of, groups, poly_of, test_wide, to_wide, to_words};
 use crate::harness::{below, every_value};
 use crate::model::{self, Coefficients, Q};
 
@@ -21,7 +20,10 @@ fn twelve_bits<L: Wide>(lanes: L) {
         let f = to_wide(lanes, &group);
         for addend in [0, Q - 1, 1 - Q] {
             let wide_addend = to_wide(lanes, &vec![[addend; 256]; L::WIDTH]);
-            encode(lanes, &f, (addend != 0).then_some(&wide_addend), &mut words);
+            match addend {
+                0 => encode(lanes, &f, None, &mut words),
+                _ => encode(lanes, &wide_addend, Some(&f), &mut words),
+            }
             for (lane, f) in group.iter().enumerate() {
                 assert_eq!(
                     bytes_of(&words, lane),
@@ -32,7 +34,7 @@ fn twelve_bits<L: Wide>(lanes: L) {
     }
     for group in groups::<L, _>(every_value(0..=4095, 4)) {
         let bytes: Vec<_> = group.iter().map(|f| model::byte_encode(12, f)).collect();
-        let mut entry = PairedPoly(WidePoly::zero(lanes));
+        let mut entry = PairedPoly(blank(lanes));
         decode(lanes, &to_words(lanes, &bytes), &mut entry);
         assert!((0..L::WIDTH).map(|lane| entry_of(&entry, lane)).eq(group));
     }
@@ -57,19 +59,20 @@ fn ciphertexts<L: Wide, const DU: usize, const DV: usize>(lanes: L) {
         |d: usize, bytes: &[u8]| model::byte_decode(d, bytes).map(|y| model::decompress(d, y));
 
     // Each group meets the least noise, the greatest, none, and random noise.
-    for group in groups::<L, _>(every_value(below(INVERSE_BOUND + 1), 1)) {
+    for group in groups::<L, _>(every_value(below(INVERSE_BOUND), 1)) {
         for fixed_noise in [Some(0xcc), Some(0x33), Some(0), None] {
             let mut random = |len| (0..L::WIDTH).map(|_| stream.bytes(len)).collect::<Vec<_>>();
             let noise = fixed_noise.map_or(random(128), |byte| vec![vec![byte; 128]; L::WIDTH]);
             let (message, c1, c2) = (random(32), random(32 * DU), random(32 * DV));
-            let (f, noise_words) = (to_wide(lanes, &group), to_words(lanes, &noise));
+            let (f, noise_words) = (&mut to_wide(lanes, &group), to_words(lanes, &noise));
+            let (f, message_words) = (WidePoly { c: &mut f.c }, to_words(lanes, &message));
 
-            let [mut u, mut v, mut m] = [DU, DV, 1].map(|d| vec![lanes.splat(0); 16 * d]);
-            let mut u_again = WidePoly::zero(lanes);
-            compress_u::<L, DU>(lanes, &f, &noise_words, &mut u);
-            compress_v::<L, DU, DV>(lanes, &f, &noise_words, &to_words(lanes, &message), &mut v);
-            recover_message::<L, DV>(lanes, &to_words(lanes, &c2), &f, &mut m);
-            decompress::<L, DU>(lanes, &to_words(lanes, &c1), &mut u_again);
+            let [mut u, mut v] = [DU, DV].map(|d| vec![lanes.splat(0); 16 * d]);
+            let (mut m, mut u_again) = ([lanes.splat(0); 16], blank(lanes));
+            compress_u(lanes, DU, &f, &noise_words, &mut u);
+            compress_v(lanes, (DU, DV), &f, &noise_words, &message_words.as_chunks().0[0], &mut v);
+            recover_message(lanes, DV, &to_words(lanes, &c2), &f, &mut m);
+            decompress(lanes, DU, &to_words(lanes, &c1), &mut u_again);
 
             for (lane, f) in group.iter().enumerate() {
                 let (x, w, e) = (unscale(DU, f), unscale(1, f), model::sample_cbd(2, &noise[lane]));

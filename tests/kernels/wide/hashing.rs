@@ -2,13 +2,13 @@
 
 use kyber_batch::backend::HashFunction::{G, H, J};
 use kyber_batch::backend::wide::{
-    Candidates, MatrixSampler, PairedPoly, Sponge, Wide, WidePoly, transpose_in, transpose_out,
+    Candidates, MatrixSampler, PairedPoly, Sponge, Wide, transpose_in, transpose_out,
 };
 use kyber_workspace::{Stream, scope};
 use sha3::{Digest, Sha3_256, Sha3_512};
 use shake::{ExtendableOutput, Shake256};
 
-use super::{bytes_of, entry_of, test_wide, to_words};
+use super::{blank, bytes_of, entry_of, test_wide, to_words};
 use crate::hasher::unlucky;
 use crate::model;
 
@@ -67,7 +67,7 @@ fn matrix_entries<L: Wide>(lanes: L) {
         let rhos: Vec<_> =
             (0..L::WIDTH).map(|lane| seeds[(first + lane) % seeds.len()].to_vec()).collect();
         for suffix in [[0, 0], [1, 2], [3, 3]] {
-            let mut entry = PairedPoly(WidePoly::zero(lanes));
+            let mut entry = PairedPoly(blank(lanes));
             sampler.sample(&to_words(lanes, &rhos), suffix, &mut entry);
             for (lane, rho) in rhos.iter().enumerate() {
                 let (expected, _) = model::sample_ntt(rho[..].try_into().unwrap(), suffix);

@@ -5,7 +5,7 @@ mod encode;
 mod hashing;
 
 use kyber_batch::backend::Vector;
-use kyber_batch::backend::wide::{PairedPoly, Wide, WidePoly};
+use kyber_batch::backend::wide::{PairedPoly, Wide, WideNttPoly};
 
 use crate::model::Coefficients;
 
@@ -67,13 +67,17 @@ fn bytes_of<V: Vector>(words: &[V], lane: usize) -> Vec<u8> {
     lane_of(words, lane).into_iter().flat_map(i16::to_le_bytes).collect()
 }
 
-fn to_wide<L: Wide>(lanes: L, polys: &[Coefficients]) -> WidePoly<L> {
-    let mut wide = WidePoly::zero(lanes);
+fn blank<L: Wide>(lanes: L) -> WideNttPoly<L> {
+    WideNttPoly::filled(lanes.splat(0))
+}
+
+fn to_wide<L: Wide>(lanes: L, polys: &[Coefficients]) -> WideNttPoly<L> {
+    let mut wide = blank(lanes);
     wide.c.copy_from_slice(&vectors(lanes, 256, |lane, i| polys[lane][i]));
     wide
 }
 
-fn poly_of<L: Wide>(wide: &WidePoly<L>, lane: usize) -> Coefficients {
+fn poly_of<L: Wide>(wide: &WideNttPoly<L>, lane: usize) -> Coefficients {
     lane_of(&wide.c, lane).try_into().unwrap()
 }
 

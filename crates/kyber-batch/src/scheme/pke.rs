@@ -1,171 +1,135 @@
-//! K-PKE (FIPS 203, section 5) on every lane. The comments give the standard's lines.
+//! K-PKE (FIPS 203, section 5). The comments give the standard's lines.
+//!
+//! A product that is to be compressed to d bits is scaled by 2^d, and by the 1/128 of the inverse NTT.
+//! The compression kernels expect that, so the results are the standard's.
 
-use kyber_simd::backend::field::{Factor, INVERSE_128, MONTGOMERY_RADIX};
-use kyber_simd::backend::wide::{MatrixSampler, Wide, multiply_each, multiply_shared, share_entry};
-use kyber_simd::backend::{HashFunction, MatrixOrder, NttPoly, Parameters};
+use kyber_simd::backend::wide::{
+    Matrix, MatrixSampler, PairedPoly, Scale, Wide, WideSeed, compress_u, compress_v,
+    declassify_seed, decode, decompress, encode, inverse_ntt, multiply, noise_ntt, ntt,
+    recover_message,
+};
+use kyber_simd::backend::{MatrixOrder, Parameters};
 
-use super::buffers::{Buffers, POLY_WORDS};
-use super::{Keys, Scheme};
-use crate::kernels::encode::{compress_u, compress_v, decode, decompress, encode, recover_message};
-use crate::kernels::noise::noise_ntt;
-use crate::kernels::ntt::{inverse_ntt, ntt};
+use super::{POLY_WORDS, PrivateKey, PublicKey, Scheme, Words};
 
-/// What a product is multiplied by, as each kind of key takes it.
-#[derive(Clone, Copy)]
-struct Scale {
-    shared: Factor,
-    /// With the 2¹⁶ that the reduction removes.
-    distinct: Factor,
-}
-
-/// 2^d / 128, for a product that an inverse NTT and then Compress_d follow.
-#[inline]
-const fn scale_for(d: usize) -> Scale {
-    let shared = Factor::new(1 << d).times(INVERSE_128);
-    Scale { shared, distinct: shared.times(MONTGOMERY_RADIX) }
+/// ByteDecode₁₂ of t̂ or ŝ, into `room`.
+fn decode_vector<L: Wide>(lanes: L, encoded: &Words<L>, room: &mut [PairedPoly<L>]) {
+    for (words, entry) in encoded.as_chunks::<POLY_WORDS>().0.iter().zip(room) {
+        decode(lanes, words, entry);
+    }
 }
 
 impl<L: Wide> Scheme<L> {
-    /// K-PKE.KeyGen (Algorithm 13) from line 3: takes ρ in `ek` and σ, and fills `ek` and `encoded`.
-    pub(super) fn generate_pke_keys(&mut self) {
+    /// K-PKE.KeyGen (Algorithm 13).
+    pub(super) fn generate_pke_keys(
+        &mut self,
+        d: &WideSeed<L>,
+        ek: &mut Words<L>,
+        dk: &mut Words<L>,
+    ) {
         let (lanes, Parameters { k, eta1, .. }) = (self.lanes, self.parameters);
-        self.sample_matrix(MatrixOrder::Plain);
+
+        // (ρ, σ) ← G(d ‖ k); Â ← SampleNTT(ρ ‖ j ‖ i)
+        let [rho, sigma] = &mut self.expand_key_seed(d);
+        declassify_seed(lanes, self.backend, rho);
+        self.sample_matrix(rho, MatrixOrder::Plain);
+        let Self { hasher, matrix, polys, .. } = self;
 
         // ŝ ← NTT(SamplePolyCBD(PRF(σ, N))); dk ← ByteEncode₁₂(ŝ)
-        self.sample_vector();
-        let Buffers { matrix, polys, encoded, .. } = &mut self.buffers;
+        for (i, s_hat) in polys[..k].iter_mut().enumerate() {
+            noise_ntt(lanes, hasher.prf(eta1, sigma, i), s_hat);
+        }
         for (i, s_hat) in polys[..k].iter().enumerate() {
-            encode(lanes, s_hat, None, &mut encoded[i * POLY_WORDS..]);
+            encode(lanes, s_hat, None, &mut dk[i * POLY_WORDS..]);
         }
 
-        // t̂ ← Â ∘ ŝ + NTT(e); ek ← ByteEncode₁₂(t̂) ‖ ρ
-        multiply_each(lanes, k, &matrix[..k * k], MONTGOMERY_RADIX, polys);
-        for i in 0..k {
-            self.prf(eta1, k + i);
-            let Buffers { noise, polys, ek, .. } = &mut self.buffers;
-            noise_ntt(lanes, noise, &mut polys[k]);
-            encode(lanes, &polys[i], Some(&polys[k]), &mut ek[i * POLY_WORDS..]); // |c| < 7q
+        // t̂ ← Â ∘ ŝ + NTT(SamplePolyCBD(PRF(σ, N))); ek ← ByteEncode₁₂(t̂) ‖ ρ
+        multiply(lanes, k, Matrix::Distinct(&matrix[..k * k], Scale::ONE), polys);
+        let (e_hat, products) = polys.split_last_mut().expect("there are k + 1");
+        for (i, product) in products.iter().enumerate() {
+            noise_ntt(lanes, hasher.prf(eta1, sigma, k + i), e_hat);
+            encode(lanes, product, Some(e_hat), &mut ek[i * POLY_WORDS..]);
         }
+        ek[k * POLY_WORDS..].copy_from_slice(rho);
     }
 
-    /// Lines 2 to 8 of Algorithm 14: t̂ and Âᵀ from `ek`.
-    pub(super) fn open_public_keys(&mut self) {
-        let k = self.parameters.k;
-        self.sample_matrix(MatrixOrder::Transposed);
-        let Buffers { ek, matrix, .. } = &mut self.buffers;
-        for (words, t_hat) in ek.as_chunks::<POLY_WORDS>().0.iter().zip(&mut matrix[k * k..]) {
-            decode(self.lanes, words, t_hat);
-        }
-    }
+    /// K-PKE.Encrypt (Algorithm 14).
+    pub(super) fn encrypt(
+        &mut self,
+        ek: PublicKey<'_, L>,
+        m: &WideSeed<L>,
+        r: &WideSeed<L>,
+        c: &mut Words<L>,
+    ) {
+        let (lanes, Parameters { k, eta1, eta2, du, dv, .. }) = (self.lanes, self.parameters);
+        let (c1, c2) = c.split_at_mut(16 * du * k);
 
-    /// Line 5 of Algorithm 15: ŝ from `encoded`.
-    pub(super) fn open_private_keys(&mut self) {
-        let Buffers { encoded, s_hat, holds_s_hat, .. } = &mut self.buffers;
-        *holds_s_hat = true;
-        for (words, s_hat) in encoded.as_chunks::<POLY_WORDS>().0.iter().zip(s_hat) {
-            decode(self.lanes, words, s_hat);
-        }
-    }
-
-    pub(super) fn share_matrix(&mut self, a_hat_transposed: &[NttPoly], t_hat: &[NttPoly]) {
-        let scale = self.encryption_scale();
-        for (entry, shared) in
-            a_hat_transposed.iter().chain(t_hat).zip(&mut self.buffers.shared_matrix)
-        {
-            share_entry(self.lanes, entry, scale.shared, shared);
-        }
-    }
-
-    pub(super) fn share_s_hat(&mut self, s_hat: &[NttPoly]) {
-        self.buffers.holds_s_hat = true;
-        for (entry, shared) in s_hat.iter().zip(&mut self.buffers.shared_s_hat) {
-            share_entry(self.lanes, entry, const { scale_for(1).shared }, shared);
-        }
-    }
-
-    /// K-PKE.Encrypt (Algorithm 14) from line 9: takes m and r, and leaves c in `encoded`.
-    pub(super) fn encrypt(&mut self, keys: Keys) {
-        let (lanes, Parameters { k, eta2, du, .. }) = (self.lanes, self.parameters);
-        let scale = self.encryption_scale();
-
-        // ŷ ← NTT(SamplePolyCBD(PRF(r, N))); then Âᵀ ∘ ŷ and t̂ᵀ ∘ ŷ
-        self.sample_vector();
-        let Buffers { matrix, shared_matrix, polys, .. } = &mut self.buffers;
-        match keys {
-            Keys::Distinct => multiply_each(lanes, k, matrix, scale.distinct, polys),
-            Keys::Shared => multiply_shared(lanes, k, shared_matrix, polys),
-        }
-
-        // u ← NTT⁻¹(…) + e₁; v ← NTT⁻¹(…) + e₂ + μ; c ← ByteEncode(Compress(u)) ‖ ByteEncode(Compress(v))
-        for i in 0..=k {
-            self.prf(eta2, k + i);
-            let Buffers { noise, polys, encoded, seeds, .. } = &mut self.buffers;
-            let (f, c) = (&mut polys[i], &mut encoded[16 * du * i..]);
-            inverse_ntt(lanes, f);
-            match (i < k, du) {
-                (true, 10) => compress_u::<L, 10>(lanes, f, noise, c),
-                (true, _) => compress_u::<L, 11>(lanes, f, noise, c),
-                (false, 10) => compress_v::<L, 10, 4>(lanes, f, noise, &seeds.m, c),
-                (false, _) => compress_v::<L, 11, 5>(lanes, f, noise, &seeds.m, c),
+        // t̂ ← ByteDecode₁₂(ek); Â ← SampleNTT(ρ ‖ j ‖ i). Here t̂ᵀ is one more row under Âᵀ.
+        let matrix = match ek {
+            PublicKey::Encoded(ek) => {
+                let (encoded_t_hat, rho) = ek.split_at(k * POLY_WORDS);
+                self.sample_matrix(rho, MatrixOrder::Transposed);
+                decode_vector(lanes, encoded_t_hat, &mut self.matrix[k * k..]);
+                Matrix::Distinct(&self.matrix, Scale::for_compression(du))
             }
+            PublicKey::Prepared(ek) => Matrix::Shared(&ek.a_hat_transposed_and_t_hat),
+        };
+        let (hasher, polys) = (&mut self.hasher, &mut self.polys);
+
+        // ŷ ← NTT(SamplePolyCBD(PRF(r, N)))
+        for (i, y_hat) in polys[..k].iter_mut().enumerate() {
+            noise_ntt(lanes, hasher.prf(eta1, r, i), y_hat);
         }
+
+        // û ← Âᵀ ∘ ŷ; v̂ ← t̂ᵀ ∘ ŷ
+        multiply(lanes, k, matrix, polys);
+        let (v_hat, u_hat) = polys.split_last_mut().expect("there are k + 1");
+
+        // u ← NTT⁻¹(û) + e₁; c₁ ← ByteEncode_du(Compress_du(u))
+        for (i, u_hat) in u_hat.iter_mut().enumerate() {
+            let e1 = hasher.prf(eta2, r, k + i);
+            compress_u(lanes, du, &inverse_ntt(lanes, u_hat), e1, &mut c1[16 * du * i..]);
+        }
+
+        // v ← NTT⁻¹(v̂) + e₂ + Decompress₁(ByteDecode₁(m)); c₂ ← ByteEncode_dv(Compress_dv(v))
+        let e2 = hasher.prf(eta2, r, 2 * k);
+        compress_v(lanes, (du, dv), &inverse_ntt(lanes, v_hat), e2, m, c2);
     }
 
-    /// K-PKE.Decrypt (Algorithm 15): takes `c`, and leaves m.
-    pub(super) fn decrypt(&mut self, keys: Keys) {
+    /// K-PKE.Decrypt (Algorithm 15). It returns m.
+    pub(super) fn decrypt(&mut self, dk: PrivateKey<'_, L>, c: &Words<L>) -> WideSeed<L> {
         let (lanes, Parameters { k, du, dv, .. }) = (self.lanes, self.parameters);
-        let Buffers { c, s_hat, shared_s_hat, polys, seeds, .. } = &mut self.buffers;
+        let (c1, c2) = c.split_at(16 * du * k);
 
-        // NTT(Decompress_du(ByteDecode_du(c₁)))
-        for (i, u) in polys[..k].iter_mut().enumerate() {
-            match du {
-                10 => decompress::<L, 10>(lanes, &c[16 * du * i..], u),
-                _ => decompress::<L, 11>(lanes, &c[16 * du * i..], u),
+        // ŝ ← ByteDecode₁₂(dk)
+        let s_hat = match dk {
+            PrivateKey::Encoded { dk_pke, .. } => {
+                decode_vector(lanes, dk_pke, &mut self.s_hat);
+                Matrix::Distinct(&self.s_hat, Scale::for_compression(1))
             }
-            ntt(lanes, u);
+            PrivateKey::Prepared(dk) => Matrix::Shared(&dk.s_hat),
+        };
+
+        // û ← NTT(Decompress_du(ByteDecode_du(c₁)))
+        for (i, u_hat) in self.polys[..k].iter_mut().enumerate() {
+            ntt(lanes, decompress(lanes, du, &c1[16 * du * i..], u_hat));
         }
 
-        // m ← ByteEncode₁(Compress₁(v′ − NTT⁻¹(ŝᵀ ∘ NTT(u′))))
-        match keys {
-            Keys::Distinct => {
-                multiply_each(lanes, k, s_hat, const { scale_for(1).distinct }, polys)
-            }
-            Keys::Shared => multiply_shared(lanes, k, shared_s_hat, polys),
-        }
-        inverse_ntt(lanes, &mut polys[0]);
-        match dv {
-            4 => recover_message::<L, 4>(lanes, &c[16 * du * k..], &polys[0], &mut seeds.m),
-            _ => recover_message::<L, 5>(lanes, &c[16 * du * k..], &polys[0], &mut seeds.m),
-        }
+        // w ← Decompress_dv(ByteDecode_dv(c₂)) − NTT⁻¹(ŝᵀ ∘ û); m ← ByteEncode₁(Compress₁(w))
+        multiply(lanes, k, s_hat, &mut self.polys);
+        let mut m = self.hasher.blank_seed();
+        recover_message(lanes, dv, c2, &inverse_ntt(lanes, &mut self.polys[0]), &mut m);
+        m
     }
 
-    fn encryption_scale(&self) -> Scale {
-        if self.parameters.du == 10 { const { scale_for(10) } } else { const { scale_for(11) } }
-    }
-
-    /// The first k² entries of `matrix`, from the ρ in `ek`.
-    fn sample_matrix(&mut self, order: MatrixOrder) {
-        let k = self.parameters.k;
-        let Buffers { ek, candidates, matrix, .. } = &mut self.buffers;
-        let mut sampler = MatrixSampler { lanes: self.lanes, sponge: &mut self.sponge, candidates };
-        for i in 0..k {
-            for j in 0..k {
-                sampler.sample(&ek[k * POLY_WORDS..], order.suffix(i, j), &mut matrix[i * k + j]);
+    /// Fills the first k rows of `matrix` by SampleNTT (Algorithm 7).
+    fn sample_matrix(&mut self, rho: &Words<L>, order: MatrixOrder) {
+        let Self { lanes, parameters: Parameters { k, .. }, hasher, candidates, matrix, .. } = self;
+        let mut sampler = MatrixSampler { lanes: *lanes, sponge: &mut hasher.sponge, candidates };
+        for i in 0..*k {
+            for j in 0..*k {
+                sampler.sample(rho, order.suffix(i, j), &mut matrix[i * *k + j]);
             }
         }
-    }
-
-    /// Starts `polys` with ŝ or ŷ, from the first k outputs of the PRF.
-    fn sample_vector(&mut self) {
-        for i in 0..self.parameters.k {
-            self.prf(self.parameters.eta1, i);
-            noise_ntt(self.lanes, &self.buffers.noise, &mut self.buffers.polys[i]);
-        }
-    }
-
-    /// Starts `noise` with PRF_η(σ or r, `n`).
-    fn prf(&mut self, eta: usize, n: usize) {
-        let Buffers { seeds, noise, .. } = &mut self.buffers;
-        self.sponge.hash(HashFunction::J, &[&seeds.g[1]], &[n as u8], &mut noise[..32 * eta]);
     }
 }

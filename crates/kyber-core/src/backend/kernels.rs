@@ -1,34 +1,11 @@
-//! The arithmetic kernels. A bound such as |c| < q holds for every coefficient c.
+//! The kernels. A bound such as |c| < q holds for every coefficient c.
 
+use core::any::Any;
 use core::panic::RefUnwindSafe;
 
-use super::{EncodedPoly, Lend, Multiplicand, N, Noise, NttPoly, Poly, Wiped, portable};
-
-/// All that the scheme needs of a backend.
-pub trait Kernels: Lend + Sample + Ntt + Add + Multiply + Encode + Sync + RefUnwindSafe {
-    /// What [`Backend::name`](crate::Backend::name) returns.
-    fn name(&self) -> &'static str;
-
-    /// H of `bytes`, where no other hashing could share its lanes. They are public, so nothing is wiped.
-    fn hash_public(&self, bytes: &[u8]) -> [u8; 32] {
-        portable::hash_public(bytes)
-    }
-}
-
-/// SamplePolyCBD (FIPS 203, Algorithm 8), with what always follows it.
-pub trait Sample: Ntt {
-    /// The NTT of the polynomial of `noise`. Output: |c| < 6q.
-    fn noise_ntt(&self, noise: &Noise, f_hat: &mut NttPoly) {
-        let mut f = Wiped::<Poly>::ZERO;
-        self.add_noise(noise, &mut f);
-        self.ntt(&f, f_hat);
-    }
-
-    /// Adds the polynomial of `noise` to `f`, whose bound grows by η.
-    fn add_noise(&self, noise: &Noise, f: &mut Poly) {
-        portable::add_noise(noise, f);
-    }
-}
+use super::{
+    EncodedPoly, MatrixUse, Multiplicand, N, Noise, NttPoly, Poly, Wiped, Workspace, portable,
+};
 
 /// The number-theoretic transform.
 pub trait Ntt {
@@ -43,22 +20,56 @@ pub trait Ntt {
     }
 }
 
-/// Sums in R_q and T_q alike. Nothing is reduced, so the bounds add up.
-pub trait Add {
-    /// f ← f + g.
+/// All that the scheme needs of a backend. Each method but the first defaults to the portable code.
+pub trait Kernels: Ntt + Any + Sync + RefUnwindSafe {
+    /// What [`Backend::name`](crate::Backend::name) returns.
+    fn name(&self) -> &'static str;
+
+    /// H of `bytes`, where no other hashing could share its lanes. They are public, so nothing is wiped.
+    fn hash_public(&self, bytes: &[u8]) -> [u8; 32] {
+        portable::hash_public(bytes)
+    }
+
+    /// Calls `operation` once, with a workspace of rank `k` ≤ [`MAX_RANK`](super::MAX_RANK). Overriding
+    /// this is how a backend brings its own [`Hasher`](super::Hasher).
+    ///
+    /// Afterwards it wipes the workspace and the stack below, where the kernels that `operation`
+    /// called have spilled registers.
+    fn with_workspace(
+        &self,
+        k: usize,
+        matrix: MatrixUse,
+        operation: &mut dyn FnMut(Workspace<'_>),
+    ) {
+        let _ = matrix;
+        portable::with_workspace(k, operation);
+    }
+
+    /// The NTT of SamplePolyCBD(`noise`) (FIPS 203, Algorithm 8). Output: |c| < 6q.
+    fn noise_ntt(&self, noise: &Noise, f_hat: &mut NttPoly) {
+        let mut f = Wiped::<Poly>::ZERO;
+        self.add_noise(noise, &mut f);
+        self.ntt(&f, f_hat);
+    }
+
+    /// Adds SamplePolyCBD(`noise`) to `f`, whose bound grows by η.
+    fn add_noise(&self, noise: &Noise, f: &mut Poly) {
+        portable::add_noise(noise, f);
+    }
+
+    /// f ← f + g, in R_q or T_q alike. Nothing is reduced, so the bounds add up.
     fn add(&self, f: &mut [i16; N], g: &[i16; N]) {
         f.iter_mut().zip(g).for_each(|(f, &g)| *f = f.wrapping_add(g));
     }
 
-    /// f ← f − g.
+    /// f ← f − g, likewise.
     fn subtract(&self, f: &mut [i16; N], g: &[i16; N]) {
         f.iter_mut().zip(g).for_each(|(f, &g)| *f = f.wrapping_sub(g));
     }
-}
 
-/// Products in T_q. A backend overrides both methods or neither.
-pub trait Multiply {
     /// Does the part of a product that depends on `g_hat` alone. Input: |c| < 6q.
+    ///
+    /// A backend overrides both this and [`inner_product`](Self::inner_product), or neither.
     fn prepare_multiplicand(&self, g_hat: &NttPoly, multiplicand: &mut Multiplicand) {
         portable::prepare_multiplicand(g_hat, multiplicand);
     }
@@ -70,11 +81,8 @@ pub trait Multiply {
     fn inner_product(&self, f_hat: &[NttPoly], g_hat: &[Multiplicand], h_hat: &mut NttPoly) {
         portable::inner_product(f_hat, g_hat, h_hat);
     }
-}
 
-/// Between polynomials and bytes (FIPS 203, section 4.2.1).
-pub trait Encode {
-    /// ByteEncode₁₂ of the representatives in 0..q. Input: any.
+    /// ByteEncode₁₂ (FIPS 203, section 4.2.1) of the representatives in 0..q. Input: any.
     fn encode(&self, f_hat: &NttPoly, bytes: &mut EncodedPoly) {
         portable::encode(f_hat, bytes);
     }

@@ -4,14 +4,7 @@
 //! at a time, so the dynamic call costs nothing measurable. Every kernel defaults to the portable
 //! code, and a backend overrides those that it can do better.
 //!
-//! | trait | FIPS 203 |
-//! |---|---|
-//! | [`Hasher`], which comes from [`Lend`] | Section 4.1, and SampleNTT (Algorithm 7) |
-//! | [`Sample`] | SamplePolyCBD (Algorithm 8) |
-//! | [`Ntt`] | Algorithms 9 and 10 |
-//! | [`Add`] | Section 2.4.4 |
-//! | [`Multiply`] | Algorithms 11 and 12 |
-//! | [`Encode`] | Section 4.2.1, and the comparison in Algorithm 18 |
+//! [`Ntt`] is the transform, [`Hasher`] all the hashing of an operation, and [`Kernels`] the rest.
 //!
 //! Each kernel computes the standard's function modulo q, in the standard's order and without a
 //! scale factor. Only the representatives differ: they are signed, and each kernel states their
@@ -25,15 +18,19 @@ mod parameters;
 pub mod parts;
 mod poly;
 pub mod portable;
+mod randomness;
+mod stack;
 mod wipe;
 mod workspace;
 
 pub use self::handle::{declassify, from_kernels, kernels_of, with_declassifier};
 pub use self::hashing::{HashFunction, Hasher, MAX_LONG_INPUT, MatrixOrder};
-pub use self::kernels::{Add, Encode, Kernels, Multiply, Ntt, Sample};
+pub use self::kernels::{Kernels, Ntt};
 pub use self::parameters::{Family, MAX_RANK, Parameters, check_length};
 pub use self::poly::{
     ENCODED_POLY_LEN, EncodedPoly, Multiplicand, N, Noise, NttPoly, Poly, is_within,
 };
-pub use self::wipe::{Plain, Wiped, in_wiped_frame, wipe_stack};
-pub use self::workspace::{Lend, MatrixUse, Workspace};
+pub use self::randomness::{Draw, draw_from};
+pub use self::stack::{Depth, wipe_stack, with_wiped_stack};
+pub use self::wipe::{Plain, Wiped};
+pub use self::workspace::{MatrixUse, Workspace};

@@ -1,6 +1,6 @@
 //! The parameter sets as data (FIPS 203, section 8), and the checks on inputs.
 
-use super::{ENCODED_POLY_LEN, Encode};
+use super::{ENCODED_POLY_LEN, Kernels};
 use crate::{Algorithm, Error};
 
 /// The largest k of any parameter set.
@@ -72,7 +72,7 @@ impl Parameters {
     /// # Errors
     ///
     /// [`Error::Length`] or [`Error::UnreducedKey`].
-    pub fn check_encapsulation_key(&self, kernels: &dyn Encode, ek: &[u8]) -> Result<(), Error> {
+    pub fn check_encapsulation_key(&self, kernels: &dyn Kernels, ek: &[u8]) -> Result<(), Error> {
         check_length(ek, self.encapsulation_key_len())?;
         match ek.as_chunks().0.iter().all(|t_hat| kernels.is_reduced(t_hat)) {
             true => Ok(()),

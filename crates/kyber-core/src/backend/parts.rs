@@ -2,8 +2,9 @@
 //!
 //! Nothing here checks a key. Slices must have the lengths of `P`, or these functions panic.
 
-use super::{NttPoly, Wiped, in_wiped_frame};
+use super::{Depth, NttPoly, Wiped, with_wiped_stack};
 use crate::parameter_set::sealed::Array;
+use crate::scheme::{PrivateKey, PublicKey};
 use crate::{
     Backend, Ciphertext, DecapsulationKey, EncapsulationKey, Kem, ParameterSet,
     PreparedDecapsulationKey, PreparedEncapsulationKey, Seed, SharedSecret,
@@ -124,7 +125,11 @@ pub fn encapsulate<P: ParameterSet>(
     ek: &[u8],
     randomness: &[u8; 32],
 ) -> (Ciphertext<P>, SharedSecret) {
-    in_wiped_frame(Kem::<P>::ENCAPSULATION_LOCALS, || kem.encapsulate_internal(ek, randomness))
+    with_wiped_stack(
+        Depth::COPIES,
+        #[inline(always)]
+        || kem.encapsulate_internal(PublicKey::Encoded(ek), randomness),
+    )
 }
 
 /// The same with a prepared key, on `backend` whichever one prepared it.
@@ -133,12 +138,17 @@ pub fn encapsulate_prepared<P: ParameterSet>(
     key: &PreparedEncapsulationKey<P>,
     randomness: &[u8; 32],
 ) -> (Ciphertext<P>, SharedSecret) {
-    in_wiped_frame(0, || key.encapsulate_on(backend, randomness))
+    let key = PublicKey::Prepared(PreparedPublicParts::of(key));
+    with_wiped_stack(
+        Depth::COPIES,
+        #[inline(always)]
+        || Kem::with_backend(backend).encapsulate_internal(key, randomness),
+    )
 }
 
 /// Decapsulates the bytes `c` with a key that is in parts.
 pub fn decapsulate<P: ParameterSet>(kem: Kem<P>, dk: KeyParts<'_>, c: &[u8]) -> SharedSecret {
-    kem.decapsulate_internal(dk, c)
+    kem.decapsulate_internal(PrivateKey::Encoded(dk), c)
 }
 
 /// Decapsulates the bytes `c` on `backend`, whichever one prepared `key`.
@@ -147,5 +157,6 @@ pub fn decapsulate_prepared<P: ParameterSet>(
     key: &PreparedDecapsulationKey<P>,
     c: &[u8],
 ) -> SharedSecret {
-    key.decapsulate_on(backend, c)
+    Kem::<P>::with_backend(backend)
+        .decapsulate_internal(PrivateKey::Prepared(PreparedPrivateParts::of(key)), c)
 }

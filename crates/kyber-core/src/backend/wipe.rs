@@ -1,6 +1,5 @@
-//! Wiping. One block write behind a barrier is many times faster than a volatile write per item.
+//! Wiping values. One block write behind a barrier is many times faster than a volatile write per item.
 
-use core::mem::MaybeUninit;
 use core::ops::{Deref, DerefMut};
 use core::panic::{RefUnwindSafe, UnwindSafe};
 
@@ -43,49 +42,7 @@ impl<T: Plain, const N: usize> Plain for [T; N] {
     }
 }
 
-/// Zeroes the `KIB` KiB of stack below the caller's frame, where its callees had theirs.
-#[inline(never)]
-pub fn wipe_stack<const KIB: usize>() {
-    for piece in &mut [const { MaybeUninit::<[u8; PIECE]>::uninit() }; KIB] {
-        optimization_barrier(piece.write([0; PIECE]));
-    }
-}
-
-/// Calls `operation` in a frame of its own, and wipes that frame once the result has left it.
-///
-/// A value that is moved is not dropped, so a secret stays wherever a result was built or wrapped. The frame
-/// is taken to hold two results, `locals` more bytes and a little else. `tests/wiping` checks that it does.
-#[inline(always)]
-pub fn in_wiped_frame<R>(locals: usize, operation: impl FnOnce() -> R) -> R {
-    struct Wiper(usize);
-
-    impl Drop for Wiper {
-        #[inline(always)]
-        fn drop(&mut self) {
-            match self.0 >> PIECE.ilog2() {
-                0 | 1 => wipe_stack::<2>(),
-                2 => wipe_stack::<3>(),
-                3 => wipe_stack::<4>(),
-                4 | 5 => wipe_stack::<6>(),
-                6 | 7 => wipe_stack::<8>(),
-                8..12 => wipe_stack::<12>(),
-                12..22 => wipe_stack::<22>(),
-                _ => wipe_stack::<32>(),
-            }
-        }
-    }
-
-    #[inline(never)]
-    fn in_own_frame<R>(operation: impl FnOnce() -> R) -> R {
-        operation()
-    }
-
-    let _wiper = Wiper(2 * size_of::<R>() + locals + 512);
-    in_own_frame(operation)
-}
-
 /// A value that is wiped when it is dropped.
-#[derive(Clone)]
 pub struct Wiped<T: Plain>(T);
 
 impl<T: Plain> Wiped<T> {
@@ -96,6 +53,14 @@ impl<T: Plain> Wiped<T> {
     #[inline(always)]
     pub fn copy_of(value: &T) -> Self {
         Self(*value)
+    }
+}
+
+impl<T: Plain> Clone for Wiped<T> {
+    /// This is inlined, so that any copy on the way is in a frame that the caller wipes.
+    #[inline(always)]
+    fn clone(&self) -> Self {
+        Self(self.0)
     }
 }
 

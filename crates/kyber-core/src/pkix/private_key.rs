@@ -10,7 +10,7 @@ use pkcs8::PrivateKeyInfoRef;
 use zeroize::Zeroizing;
 
 use super::{FITS, MlKemParameterSet, diagnose, identifier, malformed, pem};
-use crate::backend::{declassify, in_wiped_frame, parts::encapsulate};
+use crate::backend::{Depth, declassify, parts::encapsulate, with_wiped_stack};
 use crate::{DecapsulationKey, EncapsulationKey, Error, ExpandedKey, Kem, Seed};
 
 /// `seed [0] IMPLICIT OCTET STRING`
@@ -72,9 +72,14 @@ impl<P: MlKemParameterSet> Kem<P> {
     /// [`Error::NotMlKem`], [`Error::WrongAlgorithm`], and those of
     /// [`key_from_expanded_bytes`](Self::key_from_expanded_bytes).
     pub fn key_from_pkcs8_der(&self, der: &[u8]) -> Result<DecapsulationKey<P>, Error> {
-        in_wiped_frame(5 * ExpandedKey::<P>::LEN, || self.read_pkcs8(der))
+        with_wiped_stack(
+            Depth::COPIES,
+            #[inline(always)]
+            || self.read_pkcs8(der),
+        )
     }
 
+    #[inline(always)]
     fn read_pkcs8(&self, der: &[u8]) -> Result<DecapsulationKey<P>, Error> {
         let info = PrivateKeyInfoRef::from_der(der).map_err(|_| diagnose(der))?;
         identifier::check::<P>(&info.algorithm)?;

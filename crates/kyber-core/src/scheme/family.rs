@@ -34,21 +34,21 @@ impl Scheme<'_> {
         match self.parameters.family {
             MlKem => *secret = *k,
             Kyber => {
-                self.start_hash_of(c);
+                self.announce_hash_of(c);
                 self.bind_to_ciphertext(k, secret);
             }
         }
     }
 
     /// Announces the hash that [`Self::derive_received_secret`] ends.
-    pub(super) fn start_ciphertext_hash(&mut self, z: &[u8; 32], c: &[u8]) {
+    pub(super) fn announce_ciphertext_hash(&mut self, z: &[u8; 32], c: &[u8]) {
         match self.parameters.family {
             MlKem => {
                 self.workspace.hasher.start_long_hash(J, z.len() + c.len());
                 self.workspace.hasher.absorb(z);
                 self.workspace.hasher.absorb(c);
             }
-            Kyber => self.start_hash_of(c),
+            Kyber => self.announce_hash_of(c),
         }
     }
 

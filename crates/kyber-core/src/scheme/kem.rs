@@ -1,85 +1,117 @@
 //! The internal algorithms of the KEM (FIPS 203, section 6).
+//!
+//! Each *announces* its long hash and its matrix as soon as it has their inputs, so that a backend can
+//! compute them in Keccak lanes that would be idle. An announcement changes no result.
 
 use ctutils::CtEq;
 
+use super::prepare::Expansion;
 use super::{PrivateKey, PublicKey, Scheme};
-use crate::backend::{EncodedPoly, HashFunction, NttPoly, Wiped};
+use crate::backend::HashFunction::{G, H};
+use crate::backend::{EncodedPoly, MatrixUse, Parameters, Wiped};
+use crate::{Algorithm, Backend};
 
-impl Scheme<'_> {
-    /// ML-KEM.KeyGen_internal (Algorithm 16). z needs no processing.
-    pub fn generate(
-        &mut self,
-        d: &[u8; 32],
-        ek: &mut [u8],
-        s_hat: &mut [EncodedPoly],
-        ek_hash: &mut [u8; 32],
-        a_hat_transposed: Option<&mut [NttPoly]>,
-    ) {
-        self.workspace.hasher.start_long_hash(HashFunction::H, ek.len());
-        self.generate_pke_keys(d, ek, s_hat, a_hat_transposed);
-        self.workspace.hasher.finish_long_hash(ek_hash);
-    }
+const MAX_CIPHERTEXT_LEN: usize = Parameters::of(Algorithm::MlKem1024).ciphertext_len();
 
-    /// Announces H(`bytes`).
-    pub fn start_hash_of(&mut self, bytes: &[u8]) {
-        self.workspace.hasher.start_long_hash(HashFunction::H, bytes.len());
-        self.workspace.hasher.absorb(bytes);
-    }
+/// Where key generation writes a pair. The caller adds z, which needs no processing.
+pub struct NewKey<'a> {
+    pub ek: &'a mut [u8],
+    pub dk_pke: &'a mut [EncodedPoly],
+    pub ek_hash: &'a mut [u8; 32],
+    /// For a key that is to be prepared as well.
+    pub expansion: Option<Expansion<'a>>,
+}
 
-    /// Ends that hash.
-    pub fn finish_hash(&mut self, digest: &mut [u8; 32]) {
-        self.workspace.hasher.finish_long_hash(digest);
-    }
+/// ML-KEM.KeyGen_internal (Algorithm 16).
+pub fn generate(algorithm: Algorithm, backend: Backend, d: &[u8; 32], key: NewKey<'_>) {
+    let NewKey { ek, dk_pke, ek_hash, mut expansion } = key;
+    Scheme::run(algorithm, backend, MatrixUse::Sampled, |scheme| {
+        // (ek, dk_PKE) ← K-PKE.KeyGen(d), which feeds H(ek) as it goes
+        scheme.workspace.hasher.start_long_hash(H, ek.len());
+        let matrix = expansion.as_mut().map(|expansion| &mut *expansion.a_hat_transposed);
+        scheme.generate_pke_keys(d, ek, dk_pke, matrix);
+        scheme.workspace.hasher.finish_long_hash(ek_hash);
 
-    /// ML-KEM.Encaps_internal (Algorithm 17).
-    pub fn encapsulate(
-        &mut self,
-        key: PublicKey<'_>,
-        randomness: &[u8; 32],
-        c: &mut [u8],
-        secret: &mut [u8; 32],
-    ) {
+        if let Some(expansion) = &mut expansion {
+            expansion.decode(scheme.kernels, ek, dk_pke);
+        }
+    });
+}
+
+/// ML-KEM.Encaps_internal (Algorithm 17).
+pub fn encapsulate(
+    algorithm: Algorithm,
+    backend: Backend,
+    ek: PublicKey<'_>,
+    randomness: &[u8; 32],
+    c: &mut [u8],
+    secret: &mut [u8; 32],
+) {
+    Scheme::run(algorithm, backend, ek.matrix_use(), |scheme| {
+        if let PublicKey::Encoded(ek) = ek {
+            scheme.announce_hash_of(ek);
+            scheme.announce_matrix_of(ek);
+        }
         let mut m = Wiped::<[u8; 32]>::ZERO;
-        self.derive_message(randomness, &mut m);
-        let mut k = Wiped::<[u8; 32]>::ZERO;
-        self.encrypt_message(key, &m, c, &mut k);
-        (self.declassify)(c);
-        self.derive_sent_secret(&k, c, secret);
-    }
+        scheme.derive_message(randomness, &mut m);
 
-    /// ML-KEM.Decaps_internal (Algorithm 18). `c_again` receives c′, which is secret.
-    pub fn decapsulate(
-        &mut self,
-        key: PrivateKey<'_>,
-        c: &[u8],
-        c_again: &mut [u8],
-        secret: &mut [u8; 32],
-    ) {
-        self.start_ciphertext_hash(key.z, c);
-        let mut m = Wiped::<[u8; 32]>::ZERO;
-        self.decrypt(key.s_hat, c, &mut m);
-        let mut k = Wiped::<[u8; 32]>::ZERO;
-        self.encrypt_message(key.public, &m, c_again, &mut k);
-        let accepted = self.kernels.difference(c, c_again).ct_eq(&0);
-        self.derive_received_secret(accepted, &k, key.z, secret);
-    }
-
-    /// (K, r) ← G(m ‖ H(ek)); c ← K-PKE.Encrypt(ek, m, r).
-    fn encrypt_message(
-        &mut self,
-        key: PublicKey<'_>,
-        m: &[u8; 32],
-        c: &mut [u8],
-        k: &mut [u8; 32],
-    ) {
+        // (K, r) ← G(m ‖ H(ek))
         let mut ek_hash = [0; 32];
-        match key.hash {
-            Some(hash) => ek_hash = *hash,
-            None => self.finish_hash(&mut ek_hash),
+        match ek {
+            PublicKey::Encoded(_) => scheme.workspace.hasher.finish_long_hash(&mut ek_hash),
+            PublicKey::Prepared(ek) => ek_hash = *ek.ek_hash,
         }
         let mut k_and_r = Wiped::<[[u8; 32]; 2]>::ZERO;
-        self.workspace.hasher.short_hash(HashFunction::G, m, &ek_hash, k_and_r.as_flattened_mut());
-        *k = k_and_r[0];
-        self.encrypt(key, m, &k_and_r[1], c);
+        scheme.workspace.hasher.short_hash(G, &m, &ek_hash, k_and_r.as_flattened_mut());
+        let [k, r] = &*k_and_r;
+
+        // c ← K-PKE.Encrypt(ek, m, r)
+        scheme.encrypt(ek, &m, r, c);
+        (scheme.declassify)(c);
+        scheme.derive_sent_secret(k, c, secret);
+    });
+}
+
+/// ML-KEM.Decaps_internal (Algorithm 18).
+pub fn decapsulate(
+    algorithm: Algorithm,
+    backend: Backend,
+    dk: PrivateKey<'_>,
+    c: &[u8],
+    secret: &mut [u8; 32],
+) {
+    let (ek, h, z) = match dk {
+        PrivateKey::Encoded(dk) => (PublicKey::Encoded(dk.ek), dk.ek_hash, dk.z),
+        PrivateKey::Prepared(dk) => (PublicKey::Prepared(dk.public), dk.public.ek_hash, dk.z),
+    };
+    let mut c_again = Wiped::<[u8; MAX_CIPHERTEXT_LEN]>::ZERO;
+    let c_again = &mut c_again[..c.len()];
+    Scheme::run(algorithm, backend, ek.matrix_use(), |scheme| {
+        if let PublicKey::Encoded(ek) = ek {
+            scheme.announce_matrix_of(ek);
+        }
+        scheme.announce_ciphertext_hash(z, c);
+
+        // m′ ← K-PKE.Decrypt(dk_PKE, c)
+        let mut m = Wiped::<[u8; 32]>::ZERO;
+        scheme.decrypt(dk, c, &mut m);
+
+        // (K′, r′) ← G(m′ ‖ h)
+        let mut k_and_r = Wiped::<[[u8; 32]; 2]>::ZERO;
+        scheme.workspace.hasher.short_hash(G, &m, h, k_and_r.as_flattened_mut());
+        let [k, r] = &*k_and_r;
+
+        // c′ ← K-PKE.Encrypt(ek_PKE, m′, r′); if c ≠ c′, then K′ ← J(z ‖ c)
+        scheme.encrypt(ek, &m, r, c_again);
+        let accepted = scheme.kernels.difference(c, c_again).ct_eq(&0);
+        scheme.derive_received_secret(accepted, k, z, secret);
+    });
+}
+
+impl Scheme<'_> {
+    /// Makes H(`bytes`) the long hash.
+    pub(super) fn announce_hash_of(&mut self, bytes: &[u8]) {
+        self.workspace.hasher.start_long_hash(H, bytes.len());
+        self.workspace.hasher.absorb(bytes);
     }
 }

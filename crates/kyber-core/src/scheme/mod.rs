@@ -1,48 +1,57 @@
 //! FIPS 203, sections 5 and 6, for any parameters and backend.
 //!
-//! Nothing here is generic: the typed entry points pass slices, and the backend lends the rest.
-//! `pke.rs` is K-PKE, `kem.rs` the KEM around it, and `family.rs` all that differs in round-3 Kyber.
+//! Nothing here is generic: the typed entry points pass slices, and the backend lends the rest. So it
+//! is compiled once, in this crate. `pke.rs` is K-PKE, `kem.rs` the KEM around it, and `family.rs` all
+//! that differs in round-3 Kyber. `prepare.rs` does once what the uses of one key would repeat.
 
 mod family;
-mod kem;
+pub(crate) mod kem;
 mod pke;
+pub(crate) mod prepare;
 
-use crate::backend::{Kernels, MatrixUse, NttPoly, Parameters, Workspace};
+use crate::backend::parts::{KeyParts, PreparedPrivateParts, PreparedPublicParts};
+use crate::backend::{Kernels, MatrixUse, Parameters, Workspace};
 use crate::{Algorithm, Backend};
 
 /// One operation in progress.
-pub(crate) struct Scheme<'a> {
+struct Scheme<'a> {
     parameters: Parameters,
     kernels: &'a dyn Kernels,
     declassify: fn(&[u8]),
     workspace: Workspace<'a>,
 }
 
-/// A public key as K-PKE.Encrypt uses it.
+/// An encapsulation key.
 #[derive(Clone, Copy)]
-pub(crate) struct PublicKey<'a> {
-    pub t_hat: &'a [NttPoly],
-    /// Âᵀ row by row, or `None` if it has been announced to the hasher.
-    pub a_hat_transposed: Option<&'a [NttPoly]>,
-    /// H(ek), or `None` if it is the hasher's long hash.
-    pub hash: Option<&'a [u8; 32]>,
+pub(crate) enum PublicKey<'a> {
+    /// The bytes of FIPS 203, which have passed its checks.
+    Encoded(&'a [u8]),
+    Prepared(PreparedPublicParts<'a>),
 }
 
-/// A private key as decapsulation uses it.
+/// A decapsulation key.
 #[derive(Clone, Copy)]
-pub(crate) struct PrivateKey<'a> {
-    pub s_hat: &'a [NttPoly],
-    pub z: &'a [u8; 32],
-    pub public: PublicKey<'a>,
+pub(crate) enum PrivateKey<'a> {
+    Encoded(KeyParts<'a>),
+    Prepared(PreparedPrivateParts<'a>),
+}
+
+impl PublicKey<'_> {
+    fn matrix_use(self) -> MatrixUse {
+        match self {
+            Self::Encoded(_) => MatrixUse::Sampled,
+            Self::Prepared(_) => MatrixUse::NotSampled,
+        }
+    }
 }
 
 impl Scheme<'_> {
-    /// Runs `operation` in a workspace that is then wiped.
-    pub fn run(
+    /// Runs `operation` in a workspace. That is then wiped, and so is the stack that `operation` used.
+    fn run(
         algorithm: Algorithm,
         Backend { kernels, declassify }: Backend,
         matrix: MatrixUse,
-        operation: &mut dyn FnMut(&mut Scheme<'_>),
+        mut operation: impl FnMut(&mut Scheme<'_>),
     ) {
         let parameters = Parameters::of(algorithm);
         kernels.with_workspace(parameters.k, matrix, &mut |workspace| {

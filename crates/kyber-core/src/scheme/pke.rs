@@ -1,14 +1,26 @@
 //! K-PKE (FIPS 203, section 5). The comments give the standard's lines.
 
-use super::{PublicKey, Scheme};
+use super::{PrivateKey, PublicKey, Scheme};
 use crate::backend::{
-    ENCODED_POLY_LEN, EncodedPoly, MatrixOrder, NttPoly, Parameters, Wiped, Workspace,
+    ENCODED_POLY_LEN, EncodedPoly, Kernels, MatrixOrder, NttPoly, Parameters, Wiped, Workspace,
 };
 
 /// Splits an encapsulation key into the encoded t̂ and ρ.
 pub(super) fn split_key(ek: &[u8]) -> (&[EncodedPoly], &[u8; 32]) {
     let (t_hat, rho) = ek.split_last_chunk().expect("a key ends in ρ");
     (t_hat.as_chunks().0, rho)
+}
+
+/// ByteDecode₁₂ of t̂ or ŝ, into `room`.
+pub(super) fn decode_vector<'a>(
+    kernels: &dyn Kernels,
+    encoded: &[EncodedPoly],
+    room: &'a mut [NttPoly],
+) -> &'a [NttPoly] {
+    for (bytes, f_hat) in encoded.iter().zip(&mut *room) {
+        kernels.decode(bytes, f_hat);
+    }
+    room
 }
 
 impl Scheme<'_> {
@@ -65,13 +77,25 @@ impl Scheme<'_> {
         hasher.absorb(rho);
     }
 
-    /// K-PKE.Encrypt (Algorithm 14), from line 9: `key` has t̂ and the matrix.
-    pub(super) fn encrypt(&mut self, key: PublicKey<'_>, m: &[u8; 32], r: &[u8; 32], c: &mut [u8]) {
+    /// Lines 3 to 8 of Algorithm 14, which the hasher carries out when it has lanes to spare.
+    pub(super) fn announce_matrix_of(&mut self, ek: &[u8]) {
+        let (_, rho) = split_key(ek);
+        self.workspace.hasher.start_matrix(rho, MatrixOrder::Transposed);
+    }
+
+    /// K-PKE.Encrypt (Algorithm 14). The matrix of an encoded key must have been announced.
+    pub(super) fn encrypt(&mut self, ek: PublicKey<'_>, m: &[u8; 32], r: &[u8; 32], c: &mut [u8]) {
         let Parameters { k, eta1, eta2, du, dv, .. } = self.parameters;
         let kernels = self.kernels;
-        let Workspace { hasher, noise, multiplicands, polys: [f, mu], ntt_poly: f_hat } =
+        let Workspace { hasher, noise, multiplicands, decoded, polys: [f, mu], ntt_poly: f_hat } =
             &mut self.workspace;
         let (c1, c2) = c.split_at_mut(32 * du * k);
+
+        // t̂ ← ByteDecode₁₂(ek)
+        let t_hat = match ek {
+            PublicKey::Encoded(ek) => decode_vector(kernels, split_key(ek).0, decoded),
+            PublicKey::Prepared(ek) => ek.t_hat,
+        };
 
         // y, e₁ and e₂ ← SamplePolyCBD(PRF(r, N))
         for (n, noise) in noise.iter_mut().enumerate() {
@@ -88,9 +112,9 @@ impl Scheme<'_> {
 
         // u ← NTT⁻¹(Âᵀ ∘ ŷ) + e₁; c₁ ← ByteEncode_du(Compress_du(u))
         for i in 0..k {
-            let row = match key.a_hat_transposed {
-                Some(matrix) => &matrix[i * k..][..k],
-                None => hasher.matrix_row(i),
+            let row = match ek {
+                PublicKey::Encoded(_) => hasher.matrix_row(i),
+                PublicKey::Prepared(ek) => &ek.a_hat_transposed[i * k..][..k],
             };
             kernels.inner_product(row, multiplicands, f_hat);
             kernels.inverse_ntt(f_hat, f);
@@ -100,7 +124,7 @@ impl Scheme<'_> {
 
         // μ ← Decompress₁(ByteDecode₁(m)); v ← NTT⁻¹(t̂ᵀ ∘ ŷ) + e₂ + μ; c₂ ← ByteEncode_dv(Compress_dv(v))
         kernels.decompress(1, m, mu);
-        kernels.inner_product(key.t_hat, multiplicands, f_hat);
+        kernels.inner_product(t_hat, multiplicands, f_hat);
         kernels.inverse_ntt(f_hat, f);
         kernels.add_noise(e2, f);
         kernels.add(&mut f.0, &mu.0); // |c| < 1.5q + 3
@@ -108,10 +132,11 @@ impl Scheme<'_> {
     }
 
     /// K-PKE.Decrypt (Algorithm 15).
-    pub(super) fn decrypt(&mut self, s_hat: &[NttPoly], c: &[u8], m: &mut [u8; 32]) {
+    pub(super) fn decrypt(&mut self, dk: PrivateKey<'_>, c: &[u8], m: &mut [u8; 32]) {
         let Parameters { k, du, dv, .. } = self.parameters;
         let kernels = self.kernels;
-        let Workspace { multiplicands, polys: [f, w], ntt_poly: f_hat, .. } = &mut self.workspace;
+        let Workspace { multiplicands, decoded, polys: [f, w], ntt_poly: f_hat, .. } =
+            &mut self.workspace;
         let (c1, c2) = c.split_at(32 * du * k);
 
         // u′ ← Decompress_du(ByteDecode_du(c₁))
@@ -121,33 +146,17 @@ impl Scheme<'_> {
             kernels.prepare_multiplicand(f_hat, u_hat);
         }
 
+        // ŝ ← ByteDecode₁₂(dk)
+        let s_hat = match dk {
+            PrivateKey::Encoded(dk) => decode_vector(kernels, dk.s_hat.as_chunks().0, decoded),
+            PrivateKey::Prepared(dk) => dk.s_hat,
+        };
+
         // w ← v′ − NTT⁻¹(ŝᵀ ∘ NTT(u′)); m ← ByteEncode₁(Compress₁(w))
         kernels.decompress(dv, c2, w);
         kernels.inner_product(s_hat, multiplicands, f_hat);
         kernels.inverse_ntt(f_hat, f);
         kernels.subtract(&mut w.0, &f.0); // |c| < 2q
         kernels.compress(1, w, m);
-    }
-
-    /// ByteDecode₁₂ of a vector: t̂ or ŝ.
-    pub fn decode_vector(&self, encoded: &[EncodedPoly], vector: &mut [NttPoly]) {
-        for (bytes, f_hat) in encoded.iter().zip(vector) {
-            self.kernels.decode(bytes, f_hat);
-        }
-    }
-
-    /// Lines 2 to 8 of Algorithm 14: decodes t̂ and announces the matrix.
-    pub fn open_key(&mut self, ek: &[u8], t_hat: &mut [NttPoly]) {
-        let (encoded_t_hat, rho) = split_key(ek);
-        self.decode_vector(encoded_t_hat, t_hat);
-        self.workspace.hasher.start_matrix(rho, MatrixOrder::Transposed);
-    }
-
-    /// Keeps the matrix that [`Self::open_key`] announced.
-    pub fn store_matrix(&mut self, a_hat_transposed: &mut [NttPoly]) {
-        let k = self.parameters.k;
-        for i in 0..k {
-            a_hat_transposed[i * k..][..k].copy_from_slice(self.workspace.hasher.matrix_row(i));
-        }
     }
 }

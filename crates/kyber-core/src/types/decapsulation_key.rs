@@ -2,14 +2,13 @@ use core::fmt;
 
 use zeroize::ZeroizeOnDrop;
 
-use crate::backend::{EncodedPoly, Wiped, in_wiped_frame, parts::KeyParts};
+use crate::backend::{Depth, EncodedPoly, Wiped, parts::KeyParts, with_wiped_stack};
 use crate::parameter_set::Vector;
 use crate::{EncapsulationKey, ExpandedKey, ParameterSet, Seed};
 
 /// A private key, with its public key and, where it is known, its seed.
 ///
 /// A [`Kem`](crate::Kem) generates or imports one. It is wiped on drop.
-#[derive(Clone)]
 pub struct DecapsulationKey<P: ParameterSet> {
     pub(crate) s_hat: Wiped<Vector<P, EncodedPoly>>,
     pub(crate) ek: EncapsulationKey<P>,
@@ -32,11 +31,25 @@ impl<P: ParameterSet> DecapsulationKey<P> {
 
     /// The key in the byte format of FIPS 203. Prefer to store the [`seed`](Self::seed).
     pub fn to_expanded_bytes(&self) -> ExpandedKey<P> {
-        in_wiped_frame(0, || {
-            let mut expanded = ExpandedKey::<P>(Wiped::ZERO);
-            KeyParts::of(self).write_expanded(expanded.0.as_mut());
-            expanded
-        })
+        with_wiped_stack(
+            Depth::COPIES,
+            #[inline(always)]
+            || {
+                let mut expanded = ExpandedKey::<P>(Wiped::ZERO);
+                KeyParts::of(self).write_expanded(expanded.0.as_mut());
+                expanded
+            },
+        )
+    }
+}
+
+impl<P: Clone + ParameterSet> Clone for DecapsulationKey<P> {
+    fn clone(&self) -> Self {
+        with_wiped_stack(
+            Depth::COPIES,
+            #[inline(always)]
+            || KeyParts::of(self).assemble(),
+        )
     }
 }
 

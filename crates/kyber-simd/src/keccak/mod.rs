@@ -9,7 +9,7 @@ pub use self::round::{Word, permute, permute_in_registers};
 pub use self::state::{Block, Padding, SHAKE128, State};
 
 /// The permutation on one state.
-pub trait PermuteOne: Copy {
+pub trait Permute: Copy {
     /// Permutes `state`, and then absorbs each of `more_blocks` with a further permutation.
     fn permute_one(self, state: &mut State, more_blocks: &[Block]);
 
@@ -20,20 +20,5 @@ pub trait PermuteOne: Copy {
             state.xor(first);
             self.permute_one(state, rest);
         }
-    }
-}
-
-/// The permutation on `WAYS` states at once.
-pub trait Permute<const WAYS: usize>: PermuteOne {
-    /// A number of states that is cheaper to permute than `WAYS`, if there is one.
-    const FEW: usize = WAYS;
-
-    /// Permutes every state. It must beat two calls of [`permute_one`](PermuteOne::permute_one).
-    fn permute_all(self, states: [&mut State; WAYS]);
-
-    /// Permutes at least the first [`FEW`](Self::FEW) states.
-    #[inline(always)]
-    fn permute_few(self, states: [&mut State; WAYS]) {
-        self.permute_all(states);
     }
 }

@@ -65,7 +65,7 @@ impl State {
         self.xor(&block);
     }
 
-    /// [`PermuteOne::permute_one`](super::PermuteOne::permute_one) in general-purpose registers.
+    /// [`Permute::permute_one`](super::Permute::permute_one) in general-purpose registers.
     #[inline(always)]
     pub fn permute_scalar(&mut self, more_blocks: &[Block]) {
         let bytes = self.0.as_chunks_mut().0;

@@ -4,7 +4,7 @@
 
 use core::mem::MaybeUninit;
 
-use kyber_core::backend::{MAX_RANK, MatrixUse, Plain, Workspace};
+use kyber_core::backend::{Depth, MAX_RANK, MatrixUse, Plain, Workspace, wipe_stack};
 
 use super::Cpu;
 use super::scheduler::Scheduler;
@@ -19,20 +19,24 @@ pub fn with_workspace<C: Cpu<WAYS>, const WAYS: usize>(
     let mut entries = [const { MaybeUninit::uninit() }; MAX_RANK * MAX_RANK];
     let mut noise = [const { MaybeUninit::uninit() }; 2 * MAX_RANK + 1];
     let mut multiplicands = [const { MaybeUninit::uninit() }; MAX_RANK];
+    let mut decoded = [const { MaybeUninit::uninit() }; MAX_RANK];
     let (mut polys, mut ntt_poly) = (Plain::ZERO, Plain::ZERO);
-    let entry_count = if matrix == MatrixUse::Sampled { k * k } else { 0 };
+    let rows = if matrix == MatrixUse::Sampled { k } else { 0 };
     operation(Workspace {
-        hasher: &mut Scheduler::new(cpu, k, zeroed(&mut entries[..entry_count])),
+        hasher: &mut Scheduler::new(cpu, k, zeroed(&mut entries[..rows * k])),
         noise: zeroed(&mut noise[..2 * k + 1]),
         multiplicands: zeroed(&mut multiplicands[..k]),
+        decoded: zeroed(&mut decoded[..rows]),
         polys: &mut polys,
         ntt_poly: &mut ntt_poly,
     });
     zeroed(&mut noise[..2 * k + 1]);
     zeroed(&mut multiplicands[..k]);
+    zeroed(&mut decoded[..rows]);
     polys.wipe();
     ntt_poly.wipe();
-    cpu.wipe_stack();
+    wipe_stack(Depth::VECTOR_KERNELS);
+    cpu.wipe_registers();
 }
 
 /// Zeroes `slots`, in a way that the compiler neither removes nor merges into one slower `memset`.
@@ -42,5 +46,5 @@ fn zeroed<T: Plain>(slots: &mut [MaybeUninit<T>]) -> &mut [T] {
         zeroize::optimization_barrier(slot.write(T::ZERO));
     }
     // SAFETY: every slot has just been written.
-    unsafe { slots.assume_init_mut() }
+    unsafe { core::slice::from_raw_parts_mut(slots.as_mut_ptr().cast(), slots.len()) }
 }

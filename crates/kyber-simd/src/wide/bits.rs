@@ -1,6 +1,7 @@
 //! ByteEncode and ByteDecode (FIPS 203, Algorithms 5 and 6). Sixteen fields of D bits are D words.
 
-use kyber_simd::backend::{Lanes, unroll};
+use crate::lanes::Lanes;
+use crate::unroll::unroll;
 
 /// Field `i` of `words`.
 #[inline(always)]

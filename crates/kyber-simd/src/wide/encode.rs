@@ -3,23 +3,37 @@
 //! Compressing to d bits is cheapest from 2^d times the coefficient, in any 16-bit form. So the products
 //! are scaled by 2^d, which is free, and these kernels scale whatever they add.
 
-use kyber_simd::backend::field::{Factor, Q, Q_INVERSE};
-use kyber_simd::backend::wide::{PairedPoly, Wide, WidePoly};
-use kyber_simd::backend::{Vector, unroll};
+use kyber_core::backend::field::{Factor, Q, Q_INVERSE};
 
 use super::bits::{field, pack};
-use super::kernel;
+use super::poly::is_within;
+use super::{PairedPoly, Wide, WideNttPoly, WidePoly, WideSeed};
+use crate::bounds::{INVERSE_BOUND, NTT_BOUND};
+use crate::lanes::{Vector, kernel};
+use crate::unroll::unroll;
 
-/// ByteEncode₁₂ of `f_hat`, plus `addend` if there is one, into 192 words. The sum must fit 16 bits.
+/// ByteEncode₁₂ of `f_hat`, plus `addend` if there is one, into 192 words.
+///
+/// Input: |c| < [`NTT_BOUND`] for the addend, and for `f_hat` too if it is alone. Otherwise |c| < q.
 #[inline(never)]
 pub fn encode<L: Wide>(
     lanes: L,
-    f_hat: &WidePoly<L>,
-    addend: Option<&WidePoly<L>>,
+    f_hat: &WideNttPoly<L>,
+    addend: Option<&WideNttPoly<L>>,
     words: &mut [L::Vector],
 ) {
+    debug_assert!(is_within(lanes, &f_hat.c, if addend.is_some() { Q } else { NTT_BOUND }));
+    debug_assert!(addend.is_none_or(|addend| is_within(lanes, &addend.c, NTT_BOUND)));
     match addend {
-        None => kernel!(lanes, encode_each(lanes, |i| f_hat.c[i], words)),
+        None => kernel!(
+            lanes,
+            encode_each(
+                lanes,
+                #[inline(always)]
+                |i| f_hat.c[i],
+                words
+            )
+        ),
         Some(addend) => kernel!(
             lanes,
             encode_each(
@@ -62,13 +76,29 @@ pub fn decode<L: Wide>(lanes: L, words: &[L::Vector], entry: &mut PairedPoly<L>)
     );
 }
 
-/// An entry of c₁: Compress_`DU`(u + e₁), where `scaled_u` is 2^`DU` · u and `noise` is 64 words.
+/// ByteEncode_du(Compress_du(u + SamplePolyCBD₂(`noise`))), an entry of c₁. `scaled_u` is 2^du · u.
 ///
-/// Input: |c| ≤ [`INVERSE_BOUND`](super::ntt::INVERSE_BOUND).
+/// Input: |c| < [`INVERSE_BOUND`].
 #[inline(never)]
-pub fn compress_u<L: Wide, const DU: usize>(
+pub fn compress_u<L: Wide>(
     lanes: L,
-    scaled_u: &WidePoly<L>,
+    du: usize,
+    scaled_u: &WidePoly<'_, L>,
+    noise: &[L::Vector],
+    words: &mut [L::Vector],
+) {
+    debug_assert!(is_within(lanes, scaled_u.c, INVERSE_BOUND));
+    match du {
+        10 => compress_u_to::<L, 10>(lanes, scaled_u, noise, words),
+        11 => compress_u_to::<L, 11>(lanes, scaled_u, noise, words),
+        _ => unreachable!("no parameter set has du = {du}"),
+    }
+}
+
+#[inline(always)]
+fn compress_u_to<L: Wide, const DU: usize>(
+    lanes: L,
+    scaled_u: &WidePoly<'_, L>,
     noise: &[L::Vector],
     words: &mut [L::Vector],
 ) {
@@ -86,15 +116,33 @@ pub fn compress_u<L: Wide, const DU: usize>(
     );
 }
 
-/// c₂: Compress_`DV`(v + e₂ + μ), where `scaled_v` is 2^`DU` · v like u, and `message` is 16 words.
+/// ByteEncode_dv(Compress_dv(v + SamplePolyCBD₂(`noise`) + μ)), which is c₂, where μ is the decompressed
+/// `message`. `scaled_v` is 2^du · v, since one product gives both u and v.
 ///
-/// Input: |c| ≤ [`INVERSE_BOUND`](super::ntt::INVERSE_BOUND).
+/// Input: |c| < [`INVERSE_BOUND`].
 #[inline(never)]
-pub fn compress_v<L: Wide, const DU: usize, const DV: usize>(
+pub fn compress_v<L: Wide>(
     lanes: L,
-    scaled_v: &WidePoly<L>,
+    (du, dv): (usize, usize),
+    scaled_v: &WidePoly<'_, L>,
     noise: &[L::Vector],
-    message: &[L::Vector],
+    message: &WideSeed<L>,
+    words: &mut [L::Vector],
+) {
+    debug_assert!(is_within(lanes, scaled_v.c, INVERSE_BOUND));
+    match (du, dv) {
+        (10, 4) => compress_v_to::<L, 10, 4>(lanes, scaled_v, noise, message, words),
+        (11, 5) => compress_v_to::<L, 11, 5>(lanes, scaled_v, noise, message, words),
+        _ => unreachable!("no parameter set has du = {du} and dv = {dv}"),
+    }
+}
+
+#[inline(always)]
+fn compress_v_to<L: Wide, const DU: usize, const DV: usize>(
+    lanes: L,
+    scaled_v: &WidePoly<'_, L>,
+    noise: &[L::Vector],
+    message: &WideSeed<L>,
     words: &mut [L::Vector],
 ) {
     const HALF: Factor = Factor::new((Q as i32 + 1) >> 1);
@@ -122,9 +170,29 @@ pub fn compress_v<L: Wide, const DU: usize, const DV: usize>(
     );
 }
 
-/// Decompress_`D`(ByteDecode_`D`) of 16D words. Output: 0 ≤ c < q.
+/// Decompress_du(ByteDecode_du(`words`)), in the memory of `room`. Output: 0 ≤ c < q.
 #[inline(never)]
-pub fn decompress<L: Wide, const D: usize>(lanes: L, words: &[L::Vector], f: &mut WidePoly<L>) {
+pub fn decompress<'a, L: Wide>(
+    lanes: L,
+    du: usize,
+    words: &[L::Vector],
+    room: &'a mut WideNttPoly<L>,
+) -> WidePoly<'a, L> {
+    let mut f = WidePoly { c: &mut room.c };
+    match du {
+        10 => decompress_from::<L, 10>(lanes, words, &mut f),
+        11 => decompress_from::<L, 11>(lanes, words, &mut f),
+        _ => unreachable!("no parameter set has du = {du}"),
+    }
+    f
+}
+
+#[inline(always)]
+fn decompress_from<L: Wide, const D: usize>(
+    lanes: L,
+    words: &[L::Vector],
+    f: &mut WidePoly<'_, L>,
+) {
     kernel!(
         lanes,
         for (words, c) in words.as_chunks::<D>().0.iter().zip(f.c.as_chunks_mut::<16>().0) {
@@ -137,15 +205,31 @@ pub fn decompress<L: Wide, const D: usize>(lanes: L, words: &[L::Vector], f: &mu
     );
 }
 
-/// The 16 words of Compress₁(v − w), where `v_words` are c₂ and `doubled_w` is 2w.
+/// ByteEncode₁(Compress₁(v − w)), where v is decompressed from `c2`, and `doubled_w` is 2w.
 ///
-/// Input: |c| ≤ [`INVERSE_BOUND`](super::ntt::INVERSE_BOUND).
+/// Input: |c| < [`INVERSE_BOUND`].
 #[inline(never)]
-pub fn recover_message<L: Wide, const DV: usize>(
+pub fn recover_message<L: Wide>(
+    lanes: L,
+    dv: usize,
+    c2: &[L::Vector],
+    doubled_w: &WidePoly<'_, L>,
+    message: &mut WideSeed<L>,
+) {
+    debug_assert!(is_within(lanes, doubled_w.c, INVERSE_BOUND));
+    match dv {
+        4 => recover_message_from::<L, 4>(lanes, c2, doubled_w, message),
+        5 => recover_message_from::<L, 5>(lanes, c2, doubled_w, message),
+        _ => unreachable!("no parameter set has dv = {dv}"),
+    }
+}
+
+#[inline(always)]
+fn recover_message_from<L: Wide, const DV: usize>(
     lanes: L,
     v_words: &[L::Vector],
-    doubled_w: &WidePoly<L>,
-    message: &mut [L::Vector],
+    doubled_w: &WidePoly<'_, L>,
+    message: &mut WideSeed<L>,
 ) {
     let groups = v_words.as_chunks::<DV>().0.iter().zip(doubled_w.c.as_chunks::<16>().0);
     kernel!(
@@ -172,10 +256,12 @@ fn scaled_noise<L: Wide, const D: usize>(lanes: L, words: &[L::Vector], i: usize
 
 /// Compress_`D`(u) from any x ≡ 2^`D` · u but −2¹⁵.
 ///
-/// With x = 2^D · u − nq, the result is n + ⌈x/q⌋, and n ≡ −x/q modulo 2^D.
+/// Write x = 2^D · u − nq. Then ⌈2^D · u / q⌋ = n + ⌈x/q⌋. Only its low D bits are wanted, and modulo
+/// 2^D the unknown n is −x · q⁻¹.
 #[inline(always)]
 fn compress_scaled<L: Wide, const D: usize>(lanes: L, x: L::Vector) -> L::Vector {
-    // 2¹¹ · x/q, to within 0.25 of its floor; no x/q is closer to a half than 0.3 of these units.
+    // The first product is 2¹¹ · x/q, and the second rounds it to ⌈x/q⌋. Its error is less than the
+    // distance from any x/q to a half, and the tests try every x.
     const RECIPROCAL: i16 = (1_u32 << 26).div_ceil(Q as u32) as i16;
     let quotient =
         (x - lanes.splat(1)).mul_rounded(lanes.splat(RECIPROCAL)).mul_rounded(lanes.splat(1 << 4));

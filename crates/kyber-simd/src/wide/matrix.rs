@@ -1,7 +1,7 @@
 //! SampleNTT (FIPS 203, Algorithm 7) for every lane. All that it sees is public.
 //!
 //! Lanes reject at different places, so each gathers its own candidates, which are then transposed.
-//! Every lane takes three blocks, without a branch. The 0.8% that need more finish alone.
+//! Every lane takes three SHAKE128 blocks, without a branch. The 0.8% that need more finish alone.
 
 use core::hint::black_box;
 
@@ -47,8 +47,8 @@ impl<L: Wide> MatrixSampler<'_, L> {
         self.sponge.absorb(SHAKE128, &[rho], &suffix);
         for _ in 0..3 {
             self.sponge.permute();
-            let Sponge { state, spare, .. } = &mut *self.sponge;
-            let block = spare.state.first_chunk_mut().expect("a block is less than a state");
+            let Sponge { state, second, .. } = &mut *self.sponge;
+            let block = second.state.first_chunk_mut().expect("a block is less than a state");
             kernel!(lanes, {
                 for (plain, &word) in block.iter_mut().zip(&*state) {
                     *plain = lanes.unslice(word);

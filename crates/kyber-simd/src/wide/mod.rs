@@ -1,32 +1,44 @@
 //! The kernels of a batch, in which each lane of a vector belongs to an operation of its own.
 //!
-//! Bytes are *transposed words*: vector i holds bytes 2i and 2i + 1 of every operation. Polynomials are
-//! [`WidePoly`]s. The kernels are written once, over what a backend supplies in [`Wide`].
+//! Bytes are *transposed words*: vector i holds bytes 2i and 2i + 1 of every operation. Each kernel is
+//! then the scalar algorithm on vectors, and needs no shuffle. The kernels are written once, over what
+//! a backend supplies in [`Wide`]. `poly.rs` has a type for each domain.
 
+mod bits;
+mod encode;
 mod matrix;
+mod noise;
+mod ntt;
 mod poly;
 mod prefetch;
 mod product;
+mod reductions;
 mod sponge;
 mod transpose;
+mod words;
 
-use kyber_core::Backend;
-
+pub use self::encode::{compress_u, compress_v, decode, decompress, encode, recover_message};
 pub use self::matrix::{Candidates, MatrixSampler};
-pub use self::poly::{PairedPoly, WidePoly};
+pub use self::noise::noise_ntt;
+pub use self::ntt::{inverse_ntt, ntt};
+pub use self::poly::{PairedPoly, WideNttPoly, WidePoly};
 pub use self::prefetch::{Upcoming, prefetch};
-pub use self::product::{PRODUCT_BOUND, multiply_each, multiply_shared, share_entry};
-pub use self::sponge::{Spare, Sponge, WideState, WideWord};
+pub use self::product::{Matrix, Scale, multiply, share_entry};
+pub use self::sponge::{SecondState, Sponge, WideState, WideWord};
 pub use self::transpose::{transpose_in, transpose_out};
-use crate::keccak::PermuteOne;
+pub use self::words::{
+    WideSeed, declassify_seed, differing_lanes, select_lanes, splat_seed, wipe_vectors, zero_vector,
+};
+use crate::keccak::Permute;
 use crate::lanes::Lanes;
 
 /// An instruction set that runs batches.
 ///
-/// A 64-bit word of all [`WIDTH`](Lanes::WIDTH) Keccak states is four vectors. In the *plain* layout,
-/// block j of vector r has that word of states 8j + 2r and 8j + 2r + 1. A backend may permute in another
-/// layout, provided that XOR works on it.
-pub trait Wide: Lanes + PermuteOne {
+/// A batch has one Keccak state for each of the [`WIDTH`](Lanes::WIDTH) lanes, so the same 64-bit word of
+/// all the states fills four vectors. In the *plain* layout, the 128-bit block j of vector r holds that
+/// word of the states 8j + 2r and 8j + 2r + 1. A backend may permute in another layout, provided that
+/// XOR works on it.
+pub trait Wide: Lanes + Permute {
     /// Whether 16 vectors and their twiddles fit the registers, for the NTT's 4 + 3 layer merging.
     const MERGES_FOUR_LAYERS: bool;
 
@@ -58,11 +70,7 @@ pub trait Wide: Lanes + PermuteOne {
     }
 
     /// Keccak-f\[1600\] on every state. It is a kernel of its own, and is not inlined.
-    fn permute_wide(self, state: &mut WideState<Self>, spare: &mut Spare<Self>);
-
-    /// Zeroes the registers in which secrets would otherwise outlast the batch.
-    #[inline(always)]
-    fn wipe_registers(self) {}
+    fn permute_wide(self, state: &mut WideState<Self>, second: &mut SecondState<Self>);
 
     /// Appends to each state's `candidates` those of its SHAKE128 block that are below q.
     /// `block` is in the plain layout.
@@ -95,22 +103,4 @@ pub trait WithWide {
 
     /// Does it.
     fn call<L: Wide>(self, lanes: L) -> Self::Output;
-}
-
-/// Calls `action` with the token of `backend`, unless that has no wide kernels.
-#[allow(unused_variables, reason = "some targets have no wide backend")]
-pub fn with_wide<A: WithWide>(backend: Backend, action: A) -> Option<A::Output> {
-    match backend.name() {
-        #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-        "avx512" => Some(action.call(crate::avx512::Avx512::detect()?)),
-        #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-        "avx2" => Some(action.call(crate::avx2::Avx2::detect()?)),
-        #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
-        "neon-sha3" => Some(action.call(crate::neon::Neon::detect_sha3()?)),
-        #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
-        "neon" => Some(action.call(crate::neon::Neon::PLAIN)),
-        #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
-        "simd128" => Some(action.call(crate::wasm::Simd128)),
-        _ => None,
-    }
 }

@@ -2,19 +2,23 @@
 //!
 //! Layers are numbered as Algorithm 9 takes them: layer l has len = 128 / 2^l.
 
-use kyber_simd::backend::field::ZETAS;
-use kyber_simd::backend::wide::{PRODUCT_BOUND, Wide, WidePoly};
-use kyber_simd::backend::{Factors, N, forward_layer, inverse_layer, unroll};
+use kyber_core::backend::N;
+use kyber_core::backend::field::{Q, ZETAS};
 
-use super::bounds::{Reductions, plan};
-use super::kernel;
+use super::poly::is_within;
+use super::reductions::{Reductions, plan};
+use super::{Wide, WideNttPoly, WidePoly};
+use crate::bounds::{INVERSE_BOUND, NTT_BOUND, PRODUCT_BOUND};
+use crate::butterflies::{forward_layer, inverse_layer};
+use crate::lanes::{Factors, kernel};
+use crate::unroll::unroll;
 
-/// |c| ≤ this after [`inverse_ntt`], which leaves room to add scaled noise and a message.
-pub const INVERSE_BOUND: i16 = 24_000;
-
-/// NTT (FIPS 203, Algorithm 9). Input: |c| < q. Output: |c| < 6q.
+/// NTT (FIPS 203, Algorithm 9). The result is in the [`WideNttPoly`] that `f` borrows from.
+///
+/// Input: |c| < q. Output: |c| < [`NTT_BOUND`].
 #[inline(never)]
-pub fn ntt<L: Wide>(lanes: L, f: &mut WidePoly<L>) {
+pub fn ntt<L: Wide>(lanes: L, WidePoly { c: f }: WidePoly<'_, L>) {
+    debug_assert!(is_within(lanes, f, Q));
     if L::MERGES_FOUR_LAYERS {
         kernel!(lanes, forward_pass::<L, 0, 4>(lanes, f));
         kernel!(lanes, forward_pass::<L, 4, 3>(lanes, f));
@@ -22,25 +26,30 @@ pub fn ntt<L: Wide>(lanes: L, f: &mut WidePoly<L>) {
         kernel!(lanes, forward_pass::<L, 0, 2>(lanes, f)); // |c| < 2.2q
         last_five_layers(lanes, f);
     }
+    debug_assert!(is_within(lanes, f, NTT_BOUND));
 }
 
 /// Input: |c| < 2.2q. Output: |c| < 6q.
 #[inline(never)]
-pub(super) fn last_five_layers<L: Wide>(lanes: L, f: &mut WidePoly<L>) {
+pub(super) fn last_five_layers<L: Wide>(lanes: L, f: &mut [L::Vector; N]) {
     kernel!(lanes, {
         forward_pass::<L, 2, 2>(lanes, f); // |c| < 3.5q
         forward_pass::<L, 4, 3>(lanes, f); // |c| < 5.7q
     });
 }
 
-/// 128 times NTT⁻¹ (FIPS 203, Algorithm 10): the product before it has divided already.
+/// NTT⁻¹ (FIPS 203, Algorithm 10) without its last line, the division by 128. The product that
+/// comes before it has done that, through its [`Scale`](super::Scale).
 ///
-/// Input: |c| < [`PRODUCT_BOUND`]. Output: |c| ≤ [`INVERSE_BOUND`].
+/// Input: |c| < [`PRODUCT_BOUND`]. Output: |c| < [`INVERSE_BOUND`].
 #[inline(never)]
-pub fn inverse_ntt<L: Wide>(lanes: L, f: &mut WidePoly<L>) {
+pub fn inverse_ntt<L: Wide>(lanes: L, f_hat: &mut WideNttPoly<L>) -> WidePoly<'_, L> {
+    let f = &mut f_hat.c;
+    debug_assert!(is_within(lanes, f, PRODUCT_BOUND));
     const INPUT: i32 = PRODUCT_BOUND as i32;
-    const OUTPUT: i32 = INVERSE_BOUND as i32;
-    // What a pass may hand to the next: sums of two products pass, and longer sums are reduced.
+    const OUTPUT: i32 = INVERSE_BOUND as i32 - 1;
+    // The most that a pass may hand to the next. A sum of two products is below it, and longer sums
+    // are reduced.
     const BETWEEN: i32 = 5000;
     kernel!(
         lanes,
@@ -56,11 +65,16 @@ pub fn inverse_ntt<L: Wide>(lanes: L, f: &mut WidePoly<L>) {
             inverse_pass::<L, 0, 3>(lanes, f, &const { plan(3, SECOND.bound, OUTPUT) });
         }
     );
+    debug_assert!(is_within(lanes, f, INVERSE_BOUND));
+    WidePoly { c: f }
 }
 
 /// Layers `FIRST` to `FIRST + LAYERS − 1`.
 #[inline(always)]
-fn forward_pass<L: Wide, const FIRST: usize, const LAYERS: usize>(lanes: L, f: &mut WidePoly<L>) {
+fn forward_pass<L: Wide, const FIRST: usize, const LAYERS: usize>(
+    lanes: L,
+    f: &mut [L::Vector; N],
+) {
     for_each_set::<L, FIRST, LAYERS>(
         lanes,
         f,
@@ -89,7 +103,7 @@ fn forward_pass<L: Wide, const FIRST: usize, const LAYERS: usize>(lanes: L, f: &
 #[inline(always)]
 fn inverse_pass<L: Wide, const FIRST: usize, const LAYERS: usize>(
     lanes: L,
-    f: &mut WidePoly<L>,
+    f: &mut [L::Vector; N],
     reductions: &Reductions,
 ) {
     for_each_set::<L, FIRST, LAYERS>(
@@ -121,7 +135,7 @@ fn inverse_pass<L: Wide, const FIRST: usize, const LAYERS: usize>(
 #[inline(always)]
 fn for_each_set<L: Wide, const FIRST: usize, const LAYERS: usize>(
     lanes: L,
-    f: &mut WidePoly<L>,
+    f: &mut [L::Vector; N],
     layers: impl Fn(usize, &mut [L::Vector]),
 ) {
     let stride = N >> (FIRST + LAYERS);
@@ -132,13 +146,13 @@ fn for_each_set<L: Wide, const FIRST: usize, const LAYERS: usize>(
             unroll(
                 v.len(),
                 #[inline(always)]
-                |i| v[i] = f.c[start + i * stride],
+                |i| v[i] = f[start + i * stride],
             );
             layers(block, v);
             unroll(
                 v.len(),
                 #[inline(always)]
-                |i| f.c[start + i * stride] = v[i],
+                |i| f[start + i * stride] = v[i],
             );
         }
     }
@@ -157,7 +171,8 @@ fn reduce<L: Wide>(lanes: L, v: &mut [L::Vector], set: u32) {
     );
 }
 
-/// Entry `i` of [`ZETAS`]. Each half is stored twice, since spreading 32 bits is a plain load.
+/// Entry `i` of [`ZETAS`]. The table has each number twice, because a CPU can copy 32 bits to all
+/// lanes as it loads them, but needs a shuffle for 16.
 #[inline(always)]
 fn zeta<L: Wide>(lanes: L, i: usize) -> Factors<L::Vector> {
     const PAIRS: &[[[i16; 2]; 2]; 128] = &{

@@ -3,9 +3,9 @@
 //! In a batch all lanes of a vector have the same bound, so each vector is reduced only when it has to
 //! be. A schedule that could overflow does not compile.
 
-use kyber_simd::backend::field::Q;
+use crate::bounds::{LARGEST_REDUCED, after_multiply};
 
-/// The reductions of one pass. Each is a set of the pass's vectors, as bits.
+/// Which vectors one pass reduces, and when. Bit i of each set stands for vector i of the pass.
 pub struct Reductions {
     pub before_layer: [u32; 4],
     pub at_end: u32,
@@ -23,20 +23,20 @@ pub const fn plan(layers: usize, input: i32, limit: i32) -> Reductions {
         let b = a | 1 << layer;
         while a != b && bounds[a] + bounds[b] > i16::MAX as i32 {
             let larger = if bounds[a] >= bounds[b] { a } else { b };
-            bounds[larger] = REDUCED;
+            bounds[larger] = LARGEST_REDUCED;
             plan.before_layer[layer] |= 1 << larger;
         }
         if a != b {
             bounds[a] += bounds[b];
-            // The difference has the same bound as the sum, and `Lanes::multiply` gives this for it.
-            bounds[b] = (Q as i32 >> 1) + 1 + ((Q as i32 * bounds[a]) >> 16);
+            // The difference has the same bound as the sum, and is then multiplied by ζ.
+            bounds[b] = after_multiply(bounds[a]);
         }
         step += 1;
     }
     let mut i = 0;
     while i < 1 << layers {
         if bounds[i] > limit {
-            bounds[i] = REDUCED;
+            bounds[i] = LARGEST_REDUCED;
             plan.at_end |= 1 << i;
         }
         plan.bound = if bounds[i] > plan.bound { bounds[i] } else { plan.bound };
@@ -45,6 +45,3 @@ pub const fn plan(layers: usize, input: i32, limit: i32) -> Reductions {
     assert!(plan.bound <= limit);
     plan
 }
-
-/// What `Lanes::reduce` leaves: less than 2q/3.
-const REDUCED: i32 = 2219;

@@ -3,7 +3,7 @@
 use kyber_core::backend::HashFunction;
 
 use super::transpose::shuffle;
-use super::{Upcoming, Wide};
+use super::{Upcoming, Wide, wipe_vectors, zero_vector};
 use crate::keccak::Padding;
 use crate::lanes::{Lanes, kernel};
 
@@ -13,13 +13,13 @@ pub type WideWord<L> = [<L as Lanes>::Vector; 4];
 /// Every state.
 pub type WideState<L> = [WideWord<L>; 25];
 
-/// Room for a permutation that does not fit the registers.
+/// Working memory for a permutation whose states do not fit the registers.
 ///
 /// The sampler uses it between permutations, which keeps the two within the first-level cache.
-pub struct Spare<L: Wide> {
-    /// A second state.
+pub struct SecondState<L: Wide> {
+    /// The rounds go back and forth between the first state and this one.
     pub state: WideState<L>,
-    /// Two sets of one word for each column.
+    /// What θ adds to each of the five columns, in this round and in the next.
     pub columns: [[WideWord<L>; 5]; 2],
 }
 
@@ -28,17 +28,18 @@ pub struct Sponge<L: Wide> {
     lanes: L,
     pub(super) state: WideState<L>,
     /// Between permutations, the sampler has a block of SHAKE128 here.
-    pub(super) spare: Spare<L>,
+    pub(super) second: SecondState<L>,
     /// Memory to fetch while the permutations run, which need none.
     pub upcoming: Upcoming,
 }
 
 impl<L: Wide> Sponge<L> {
     /// A sponge that holds nothing.
+    #[inline(always)]
     pub fn new(lanes: L) -> Self {
-        let zero = kernel!(lanes, [lanes.splat(0); 4]);
-        let spare = Spare { state: [zero; 25], columns: [[zero; 5]; 2] };
-        Self { lanes, state: [zero; 25], spare, upcoming: Upcoming::default() }
+        let zero = [zero_vector(lanes); 4];
+        let second = SecondState { state: [zero; 25], columns: [[zero; 5]; 2] };
+        Self { lanes, state: [zero; 25], second, upcoming: Upcoming::default() }
     }
 
     /// Hashes each lane of the `parts`, followed by the same `suffix` in all, into `output`.
@@ -76,7 +77,7 @@ impl<L: Wide> Sponge<L> {
 
         kernel!(lanes, {
             let zero = lanes.splat(0);
-            // Hidden, or this becomes a `memset` that takes twice as long.
+            // If the compiler saw the zero, it would call `memset`, which takes twice as long.
             *state = [[core::hint::black_box(zero); 4]; 25];
             let mut position = 0;
             for part in parts {
@@ -84,7 +85,7 @@ impl<L: Wide> Sponge<L> {
                     add(lanes, &mut state[position], input);
                     position += 1;
                     if position == rate {
-                        lanes.permute_wide(state, &mut self.spare);
+                        lanes.permute_wide(state, &mut self.second);
                         position = 0;
                     }
                 }
@@ -96,19 +97,18 @@ impl<L: Wide> Sponge<L> {
 
     #[inline]
     pub(super) fn permute(&mut self) {
-        // About as many lines as a core can wait for at once. Twice, since the shortest job has only eight
-        // permutations in which to fetch 35 lines for every two lanes.
+        // A core can wait for about 20 cache lines at once. They are asked for twice, because the shortest
+        // job has only eight permutations in which to fetch all the memory of its results.
         self.upcoming.fetch(20);
-        self.lanes.permute_wide(&mut self.state, &mut self.spare);
+        self.lanes.permute_wide(&mut self.state, &mut self.second);
         self.upcoming.fetch(20);
     }
 
     /// Zeroes the states.
     pub fn wipe(&mut self) {
-        let (lanes, Spare { state: second, columns }) = (self.lanes, &mut self.spare);
-        for words in [&mut self.state, second, columns.as_flattened_mut()] {
-            kernel!(lanes, words.fill([lanes.splat(0); 4]));
-            zeroize::optimization_barrier(words);
+        let (lanes, SecondState { state, columns }) = (self.lanes, &mut self.second);
+        for words in [&mut self.state, state, columns.as_flattened_mut()] {
+            wipe_vectors(lanes, words.as_flattened_mut());
         }
     }
 }
@@ -116,12 +116,14 @@ impl<L: Wide> Sponge<L> {
 /// XORs four transposed words into a word of the state.
 #[inline(always)]
 fn add<L: Wide>(lanes: L, word: &mut WideWord<L>, transposed: [L::Vector; 4]) {
-    // Of the five bits that number a 16-bit piece in these blocks, each shuffle moves one to the end.
+    // The four vectors hold 32 lanes in each 128-bit block, and a shuffle rotates the five bits of a
+    // lane's position by one. Two shuffles bring the four pieces of each state's word side by side.
     let [a, b, c, d] = lanes.slice(shuffle(lanes, shuffle(lanes, transposed)));
     *word = [word[0] ^ a, word[1] ^ b, word[2] ^ c, word[3] ^ d];
 }
 
-/// From the plain layout to four transposed words: the three shuffles that complete the five.
+/// From the plain layout to four transposed words. Five shuffles change nothing, so three undo the two
+/// of [`add`].
 #[inline(always)]
 pub(super) fn to_transposed<L: Wide>(lanes: L, plain: WideWord<L>) -> [L::Vector; 4] {
     shuffle(lanes, shuffle(lanes, shuffle(lanes, plain)))

@@ -57,8 +57,9 @@ fn transpose<L: Wide>(lanes: L, rows: [L::Vector; 8]) -> [L::Vector; 8] {
     shuffle(lanes, shuffle(lanes, shuffle(lanes, rows)))
 }
 
-/// A perfect shuffle of the blocks' lanes: the top bit of the vector's number becomes the bottom bit of
-/// the lane's, and the top bit of the lane's the bottom bit of the vector's.
+/// Interleaves the first half of the vectors with the second, within each 128-bit block, as one riffles
+/// a deck of cards. If a lane's position is the number of its vector followed by its number in the
+/// block, this rotates the bits of every position left by one.
 #[inline(always)]
 pub(super) fn shuffle<L: Wide, const COUNT: usize>(
     lanes: L,

@@ -14,7 +14,7 @@ pub(super) use self::ntt::{inverse_ntt, ntt};
 pub use self::sample::accept_candidates;
 pub(super) use self::sample::add_noise;
 pub(super) use self::workspace::with_workspace;
-use super::{Add, Encode, Kernels, Lend, Multiply, Ntt, Sample};
+use super::{Kernels, Ntt};
 
 /// The backend that overrides no kernel.
 pub struct Portable;
@@ -25,9 +25,4 @@ impl Kernels for Portable {
     }
 }
 
-impl Lend for Portable {}
-impl Sample for Portable {}
 impl Ntt for Portable {}
-impl Add for Portable {}
-impl Multiply for Portable {}
-impl Encode for Portable {}

@@ -1,11 +1,9 @@
 //! A workspace on the stack, with one row of the matrix.
 
 use super::hasher::OnDemand;
-use crate::backend::{Multiplicand, Noise, NttPoly, Plain, Poly, Wiped, Workspace, wipe_stack};
-
-/// The stack that the scheme and the portable kernels use when optimised. Frames are deepest on s390x,
-/// and a microcontroller has none to spare.
-const OPERATION_STACK_KIB: usize = if usize::BITS == 64 { 6 } else { 3 };
+use crate::backend::{
+    Depth, Multiplicand, Noise, NttPoly, Plain, Poly, Wiped, Workspace, wipe_stack,
+};
 
 pub fn with_workspace(k: usize, operation: &mut dyn FnMut(Workspace<'_>)) {
     match k {
@@ -25,14 +23,16 @@ fn with_room_for<const RANK: usize, const NOISES: usize>(
     let mut row = [NttPoly::ZERO; RANK];
     let mut noise = Wiped::<[Noise; NOISES]>::ZERO;
     let mut multiplicands = Wiped::<[Multiplicand; RANK]>::ZERO;
+    let mut decoded = Wiped::<[NttPoly; RANK]>::ZERO;
     let mut polys = Wiped::<[Poly; 2]>::ZERO;
     let mut ntt_poly = Wiped::<NttPoly>::ZERO;
     operation(Workspace {
         hasher: &mut OnDemand::new(&mut row[..k]),
         noise: &mut noise[..2 * k + 1],
         multiplicands: &mut multiplicands[..k],
+        decoded: &mut decoded[..k],
         polys: &mut polys,
         ntt_poly: &mut ntt_poly,
     });
-    wipe_stack::<OPERATION_STACK_KIB>();
+    wipe_stack(Depth::PORTABLE_KERNELS);
 }

@@ -11,7 +11,7 @@ mod ntt;
 use core::ffi::c_ulong;
 
 use kyber_core::Backend;
-use kyber_core::backend::{Add, Encode, Kernels, Lend, Sample, from_kernels};
+use kyber_core::backend::{Kernels, Multiplicand, NttPoly, from_kernels};
 
 // SAFETY: this is the C library's signature, and it accepts any argument.
 unsafe extern "C" {
@@ -22,29 +22,24 @@ unsafe extern "C" {
 #[derive(Clone, Copy)]
 pub struct Armv7Neon(());
 
-impl Armv7Neon {
-    /// Reads what the kernel told the process at its start.
-    #[inline]
-    pub fn detect() -> Option<Self> {
-        const AT_HWCAP: c_ulong = 16;
-        const HWCAP_NEON: c_ulong = 1 << 12;
-        (getauxval(AT_HWCAP) & HWCAP_NEON != 0).then_some(Self(()))
-    }
-
-    /// The backend `armv7-neon`.
-    #[inline]
-    pub fn backend(self) -> Backend {
-        from_kernels(&Self(()))
-    }
+/// The backend `armv7-neon`, if the kernel told the process at its start that the CPU has NEON.
+#[inline]
+pub fn detect() -> [Option<Backend>; 1] {
+    const AT_HWCAP: c_ulong = 16;
+    const HWCAP_NEON: c_ulong = 1 << 12;
+    [(getauxval(AT_HWCAP) & HWCAP_NEON != 0).then_some(from_kernels(&Armv7Neon(())))]
 }
 
 impl Kernels for Armv7Neon {
     fn name(&self) -> &'static str {
         "armv7-neon"
     }
-}
 
-impl Lend for Armv7Neon {}
-impl Sample for Armv7Neon {}
-impl Add for Armv7Neon {}
-impl Encode for Armv7Neon {}
+    fn prepare_multiplicand(&self, g_hat: &NttPoly, multiplicand: &mut Multiplicand) {
+        self.lay_out(g_hat, multiplicand);
+    }
+
+    fn inner_product(&self, f_hat: &[NttPoly], g_hat: &[Multiplicand], h_hat: &mut NttPoly) {
+        self.sum_products(f_hat, g_hat, h_hat);
+    }
+}

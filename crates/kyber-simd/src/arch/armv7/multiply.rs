@@ -5,15 +5,15 @@
 //! b₁γ in its second. All are times the 2¹⁶ that the reduction of the sums will remove.
 
 use kyber_core::backend::field::{Q, Q_INVERSE};
-use kyber_core::backend::{Multiplicand, Multiply, NttPoly, is_within};
+use kyber_core::backend::{Multiplicand, NttPoly, is_within};
 
 use super::Armv7Neon;
 use super::assembly::neon;
 use super::factors::{RADIX, TWISTS};
 
-impl Multiply for Armv7Neon {
-    /// Output: |c| < 0.66q.
-    fn prepare_multiplicand(&self, g_hat: &NttPoly, multiplicand: &mut Multiplicand) {
+impl Armv7Neon {
+    /// Fills a multiplicand. Output: |c| < 0.66q.
+    pub(super) fn lay_out(self, g_hat: &NttPoly, multiplicand: &mut Multiplicand) {
         debug_assert!(is_within(&g_hat.0, 6 * Q));
         let [plain, twisted] = &mut multiplicand.0;
         // SAFETY: `self` proves NEON. Eight steps of two groups are one aligned polynomial at each
@@ -48,7 +48,12 @@ impl Multiply for Armv7Neon {
     }
 
     /// Eight products of 2¹² and 0.66q reduce to less than 0.33q + q/2.
-    fn inner_product(&self, f_hat: &[NttPoly], g_hat: &[Multiplicand], h_hat: &mut NttPoly) {
+    pub(super) fn sum_products(
+        self,
+        f_hat: &[NttPoly],
+        g_hat: &[Multiplicand],
+        h_hat: &mut NttPoly,
+    ) {
         assert!(f_hat.len() == g_hat.len() && f_hat.len() >= 2);
         // SAFETY: `self` proves NEON. Each of the 16 groups is read once in each aligned polynomial
         // and half of a multiplicand, whose number was checked, and written once in `h_hat`.

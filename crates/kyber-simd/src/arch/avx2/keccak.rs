@@ -3,30 +3,22 @@
 use core::arch::x86_64::*;
 
 use super::Avx2;
-use crate::keccak::{Block, Permute, PermuteOne, State, Word, permute};
+use crate::keccak::{Block, Permute, State, Word, permute};
 use crate::lanes::{align_frame, kernel};
 
 /// The same word of four states. Only [`Avx2`] makes one.
 #[derive(Clone, Copy)]
 struct U64x4(__m256i);
 
-impl PermuteOne for Avx2 {
+impl Permute for Avx2 {
     #[inline(always)]
     fn permute_one(self, state: &mut State, more_blocks: &[Block]) {
         kernel!(self, state.permute_scalar(more_blocks));
     }
 }
 
-impl Permute<4> for Avx2 {
-    #[inline(always)]
-    fn permute_all(self, states: [&mut State; 4]) {
-        // SAFETY: `self` proves AVX2.
-        unsafe { permute_four(states) }
-    }
-}
-
 #[target_feature(enable = "avx2")]
-fn permute_four(mut states: [&mut State; 4]) {
+pub(super) fn permute_four(mut states: [&mut State; 4]) {
     align_frame::<__m256i>();
     let mut words = [U64x4(_mm256_setzero_si256()); 25];
     for i in (0..25).step_by(2) {

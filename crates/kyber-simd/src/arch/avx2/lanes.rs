@@ -30,6 +30,11 @@ impl Lanes for Avx2 {
     }
 
     #[inline(always)]
+    fn wipe_registers(self) {
+        self.zero_registers();
+    }
+
+    #[inline(always)]
     fn splat(self, value: i16) -> I16x16 {
         // SAFETY: `self` proves AVX2.
         I16x16(unsafe { _mm256_set1_epi16(value) })

@@ -10,7 +10,7 @@ mod wide;
 use core::arch::asm;
 
 use kyber_core::Backend;
-use kyber_core::backend::{from_kernels, wipe_stack};
+use kyber_core::backend::from_kernels;
 
 pub(crate) use self::keccak::transpose;
 use crate::keccak::State;
@@ -24,20 +24,13 @@ cpufeatures::new!(features, "avx2", "bmi1", "bmi2", "popcnt");
 #[derive(Clone, Copy)]
 pub struct Avx2(());
 
+/// The backend `avx2`, if the CPU has what it needs. The CPU is asked only once.
+#[inline]
+pub fn detect() -> [Option<Backend>; 1] {
+    [features::get().then_some(from_kernels(&Vectorized::<_, 4>(Avx2(()))))]
+}
+
 impl Avx2 {
-    /// Asks the CPU, once.
-    #[inline]
-    pub fn detect() -> Option<Self> {
-        features::get().then_some(Self(()))
-    }
-
-    /// The backend `avx2`.
-    #[inline]
-    pub fn backend(self) -> Backend {
-        from_kernels(&Vectorized::<_, 4>(Self(())))
-    }
-
-    /// Zeroes the vector registers, which a signal or a lazily bound call would put on the stack.
     #[inline(always)]
     fn zero_registers(self) {
         // SAFETY: `self` proves AVX, and the System V convention preserves no vector register.
@@ -50,9 +43,10 @@ impl Cpu<4> for Avx2 {
         "avx2"
     }
 
-    fn wipe_stack(self) {
-        wipe_stack::<3>();
-        self.zero_registers();
+    #[inline(always)]
+    fn permute_all(self, states: [&mut State; 4]) {
+        // SAFETY: `self` proves AVX2.
+        unsafe { keccak::permute_four(states) }
     }
 
     #[inline(never)]

@@ -12,7 +12,7 @@ use super::lanes::I16x16;
 use crate::keccak::{MOD_5, ROUND_CONSTANTS, SOURCES, Source};
 use crate::lanes::{Lanes, Vector, align_frame};
 use crate::unroll::unroll;
-use crate::wide::{Spare, Wide, WideState, WideWord};
+use crate::wide::{SecondState, Wide, WideState, WideWord};
 
 type Word = WideWord<Avx2>;
 
@@ -81,16 +81,16 @@ type Columns = [Word; 5];
 /// The order of the rows in which the fewest of θ's vectors wait in registers.
 const ROWS: [usize; 5] = [4, 3, 0, 1, 2];
 
-/// Keccak-f\[1600\]: one round an iteration, from `state` to `spare` and back.
+/// Keccak-f\[1600\]: one round an iteration, from `state` to `second` and back.
 ///
 /// A state is 100 vectors, so the round says what stays in registers: a row, five parities, and those of
 /// θ's vectors that a later row needs. Volatile accesses keep the compiler from trying for more.
 #[inline(never)]
 #[target_feature(enable = "avx2")]
-pub fn permute(lanes: Avx2, state: &mut WideState<Avx2>, spare: &mut Spare<Avx2>) {
+pub fn permute(lanes: Avx2, state: &mut WideState<Avx2>, second: &mut SecondState<Avx2>) {
     align_frame::<I16x16>();
-    let (mut from, mut to) = (state, &mut spare.state);
-    let [mut theta, mut next_theta] = spare.columns.each_mut();
+    let (mut from, mut to) = (state, &mut second.state);
+    let [mut theta, mut next_theta] = second.columns.each_mut();
     let mut parities = [[lanes.splat(0); 4]; 5];
     unroll(
         4,

@@ -4,7 +4,7 @@ use core::arch::x86_64::*;
 
 use super::lanes::I16x16;
 use super::{Avx2, sliced};
-use crate::wide::{BreakEven, Spare, Wide, WideState, WideWord};
+use crate::wide::{BreakEven, SecondState, Wide, WideState, WideWord};
 
 impl Wide for Avx2 {
     const MERGES_FOUR_LAYERS: bool = false;
@@ -57,13 +57,8 @@ impl Wide for Avx2 {
     }
 
     #[inline(always)]
-    fn permute_wide(self, state: &mut WideState<Self>, spare: &mut Spare<Self>) {
+    fn permute_wide(self, state: &mut WideState<Self>, second: &mut SecondState<Self>) {
         // SAFETY: `self` proves AVX2.
-        unsafe { sliced::permute(self, state, spare) }
-    }
-
-    #[inline(always)]
-    fn wipe_registers(self) {
-        self.zero_registers();
+        unsafe { sliced::permute(self, state, second) }
     }
 }

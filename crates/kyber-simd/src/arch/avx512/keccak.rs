@@ -5,8 +5,8 @@
 use core::arch::x86_64::*;
 
 use super::Avx512;
-use crate::avx2::transpose;
-use crate::keccak::{Block, Permute, PermuteOne, State, Word, permute_in_registers};
+use crate::arch::avx2::transpose;
+use crate::keccak::{Block, Permute, State, Word, permute_in_registers};
 use crate::lanes::align_frame;
 use crate::unroll::unroll;
 
@@ -24,7 +24,7 @@ pub struct U64x8(pub(super) __m512i);
 #[derive(Clone, Copy)]
 struct U64x4(__m256i);
 
-impl PermuteOne for Avx512 {
+impl Permute for Avx512 {
     #[inline(always)]
     fn permute_one(self, state: &mut State, more_blocks: &[Block]) {
         // SAFETY: `self` proves AVX-512 F and VL.
@@ -32,25 +32,9 @@ impl PermuteOne for Avx512 {
     }
 }
 
-impl Permute<8> for Avx512 {
-    const FEW: usize = 4;
-
-    #[inline(always)]
-    fn permute_all(self, states: [&mut State; 8]) {
-        // SAFETY: `self` proves AVX-512 F.
-        unsafe { permute_eight(states) }
-    }
-
-    #[inline(always)]
-    fn permute_few(self, [a, b, c, d, ..]: [&mut State; 8]) {
-        // SAFETY: `self` proves AVX-512 F and VL.
-        unsafe { permute_four([a, b, c, d]) }
-    }
-}
-
 #[inline(never)]
 #[target_feature(enable = "avx512f")]
-fn permute_eight(states: [&mut State; 8]) {
+pub(super) fn permute_eight(states: [&mut State; 8]) {
     align_frame::<__m512i>();
     let mut words = [U64x8(_mm512_setzero_si512()); 25];
     unroll(
@@ -87,7 +71,7 @@ fn permute_eight(states: [&mut State; 8]) {
 
 #[inline(never)]
 #[target_feature(enable = "avx512f,avx512vl")]
-fn permute_four(mut states: [&mut State; 4]) {
+pub(super) fn permute_four(mut states: [&mut State; 4]) {
     align_frame::<__m256i>();
     let mut words = [U64x4(_mm256_setzero_si256()); 25];
     unroll(

@@ -31,6 +31,11 @@ impl Lanes for Avx512 {
     }
 
     #[inline(always)]
+    fn wipe_registers(self) {
+        self.zero_registers();
+    }
+
+    #[inline(always)]
     fn splat(self, value: i16) -> I16x32 {
         // SAFETY: `self` proves AVX-512.
         I16x32(unsafe { _mm512_set1_epi16(value) })

@@ -10,7 +10,7 @@ mod wide;
 use core::arch::asm;
 
 use kyber_core::Backend;
-use kyber_core::backend::{from_kernels, wipe_stack};
+use kyber_core::backend::from_kernels;
 
 use crate::keccak::State;
 use crate::single::sample::CANDIDATES;
@@ -36,19 +36,13 @@ cpufeatures::new!(
 #[derive(Clone, Copy)]
 pub struct Avx512(());
 
+/// The backend `avx512`, if the CPU has what it needs. The CPU is asked only once.
+#[inline]
+pub fn detect() -> [Option<Backend>; 1] {
+    [features::get().then_some(from_kernels(&Vectorized::<_, 8>(Avx512(()))))]
+}
+
 impl Avx512 {
-    /// Asks the CPU, once.
-    #[inline]
-    pub fn detect() -> Option<Self> {
-        features::get().then_some(Self(()))
-    }
-
-    /// The backend `avx512`.
-    #[inline]
-    pub fn backend(self) -> Backend {
-        from_kernels(&Vectorized::<_, 8>(Self(())))
-    }
-
     /// Zeroes the vector registers. They can hold eight Keccak states, and since little other code
     /// uses the upper sixteen, those would stay until a signal or a core dump put them in memory.
     #[inline(always)]
@@ -68,13 +62,22 @@ impl Avx512 {
 }
 
 impl Cpu<8> for Avx512 {
+    const FEW: usize = 4;
+
     fn name(self) -> &'static str {
         "avx512"
     }
 
-    fn wipe_stack(self) {
-        wipe_stack::<3>();
-        self.zero_registers();
+    #[inline(always)]
+    fn permute_all(self, states: [&mut State; 8]) {
+        // SAFETY: `self` proves AVX-512 F.
+        unsafe { keccak::permute_eight(states) }
+    }
+
+    #[inline(always)]
+    fn permute_few(self, [a, b, c, d, ..]: [&mut State; 8]) {
+        // SAFETY: `self` proves AVX-512 F and VL.
+        unsafe { keccak::permute_four([a, b, c, d]) }
     }
 
     #[inline(always)]

@@ -10,7 +10,7 @@ use crate::keccak::permute_in_registers;
 use crate::lanes::{Lanes, Vector, align_frame};
 use crate::single::sample::CANDIDATES;
 use crate::unroll::unroll;
-use crate::wide::{BreakEven, Candidates, Spare, Wide, WideState, WideWord};
+use crate::wide::{BreakEven, Candidates, SecondState, Wide, WideState, WideWord};
 
 impl Wide for Avx512 {
     const MERGES_FOUR_LAYERS: bool = true;
@@ -48,7 +48,7 @@ impl Wide for Avx512 {
     }
 
     #[inline(always)]
-    fn permute_wide(self, state: &mut WideState<Self>, _spare: &mut Spare<Self>) {
+    fn permute_wide(self, state: &mut WideState<Self>, _spare: &mut SecondState<Self>) {
         for r in 0..4 {
             let vectors = state.as_flattened_mut()[r..].first_chunk_mut().expect("3 + 97 ≤ 100");
             // SAFETY: `self` proves AVX-512 F.
@@ -61,11 +61,6 @@ impl Wide for Avx512 {
         for r in 0..4 {
             accept_eight(self, |word| block[word][r], &mut candidates[2 * r..][..26]);
         }
-    }
-
-    #[inline(always)]
-    fn wipe_registers(self) {
-        self.zero_registers();
     }
 }
 

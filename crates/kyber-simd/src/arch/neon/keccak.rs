@@ -6,31 +6,21 @@
 use core::arch::aarch64::*;
 
 use super::Neon;
-use crate::keccak::{Block, Permute, PermuteOne, State, Word, permute};
+use crate::keccak::{Block, Permute, State, Word, permute};
 
 /// The same word of two states.
 #[derive(Clone, Copy)]
 pub(super) struct U64x2(pub uint64x2_t);
 
-impl PermuteOne for Neon {
+impl Permute for Neon {
     #[inline(never)]
     fn permute_one(self, state: &mut State, more_blocks: &[Block]) {
         state.permute_scalar(more_blocks);
     }
 }
 
-impl Permute<2> for Neon {
-    #[inline(always)]
-    fn permute_all(self, states: [&mut State; 2]) {
-        match self.sha3 {
-            Some(sha3) => sha3.permute_two(states),
-            None => permute_two(states),
-        }
-    }
-}
-
 #[inline(never)]
-fn permute_two(states: [&mut State; 2]) {
+pub(super) fn permute_two(states: [&mut State; 2]) {
     let mut words = interleave(&states);
     permute(&mut words);
     deinterleave(&words, states);

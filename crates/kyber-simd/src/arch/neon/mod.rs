@@ -7,7 +7,7 @@ mod sha3;
 mod wide;
 
 use kyber_core::Backend;
-use kyber_core::backend::{from_kernels, wipe_stack};
+use kyber_core::backend::from_kernels;
 
 use self::sha3::Sha3;
 use crate::keccak::State;
@@ -20,24 +20,14 @@ pub struct Neon {
     sha3: Option<Sha3>,
 }
 
-impl Neon {
-    /// Without the SHA3 instructions.
-    pub const PLAIN: Self = Self { sha3: None };
-
-    /// With the SHA3 instructions. Asks the system, once.
-    #[inline]
-    pub fn detect_sha3() -> Option<Self> {
-        Sha3::detect().map(|sha3| Self { sha3: Some(sha3) })
-    }
-
-    /// The backend `neon` or `neon-sha3`.
-    #[inline]
-    pub fn backend(self) -> Backend {
-        from_kernels(match self.sha3 {
-            Some(_) => &Vectorized::<_, 2>(Self { sha3: Some(Sha3(())) }),
-            None => &Vectorized::<_, 2>(Self::PLAIN),
-        })
-    }
+/// The backend `neon-sha3`, if the CPU has those instructions, and `neon`. The system is asked once.
+#[inline]
+pub fn detect() -> [Option<Backend>; 2] {
+    let with_sha3 = from_kernels(&Vectorized::<_, 2>(Neon { sha3: Some(Sha3(())) }));
+    [
+        Sha3::detect().map(|_| with_sha3),
+        Some(from_kernels(&Vectorized::<_, 2>(Neon { sha3: None }))),
+    ]
 }
 
 impl Cpu<2> for Neon {
@@ -45,8 +35,12 @@ impl Cpu<2> for Neon {
         if self.sha3.is_some() { "neon-sha3" } else { "neon" }
     }
 
-    fn wipe_stack(self) {
-        wipe_stack::<2>();
+    #[inline(always)]
+    fn permute_all(self, states: [&mut State; 2]) {
+        match self.sha3 {
+            Some(sha3) => sha3.permute_two(states),
+            None => keccak::permute_two(states),
+        }
     }
 
     #[inline(never)]

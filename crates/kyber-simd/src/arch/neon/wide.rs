@@ -9,7 +9,7 @@ use super::keccak::U64x2;
 use super::lanes::I16x8;
 use super::{Neon, sha3};
 use crate::keccak::permute;
-use crate::wide::{BreakEven, Spare, Wide, WideState};
+use crate::wide::{BreakEven, SecondState, Wide, WideState};
 
 impl Wide for Neon {
     const MERGES_FOUR_LAYERS: bool = true;
@@ -49,7 +49,7 @@ impl Wide for Neon {
     }
 
     #[inline(always)]
-    fn permute_wide(self, state: &mut WideState<Self>, _spare: &mut Spare<Self>) {
+    fn permute_wide(self, state: &mut WideState<Self>, _spare: &mut SecondState<Self>) {
         match self.sha3 {
             // SAFETY: the token proves SHA3.
             Some(_) => unsafe { permute_with_sha3(state) },

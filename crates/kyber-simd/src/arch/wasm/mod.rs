@@ -11,7 +11,7 @@ mod sample;
 mod wide;
 
 use kyber_core::Backend;
-use kyber_core::backend::{Noise, NttPoly, Poly, from_kernels, wipe_stack};
+use kyber_core::backend::{Noise, NttPoly, Poly, from_kernels};
 
 use crate::keccak::State;
 use crate::single::sample::{CANDIDATES, accept_candidates};
@@ -21,12 +21,10 @@ use crate::single::{Cpu, Vectorized};
 #[derive(Clone, Copy)]
 pub struct Simd128;
 
-impl Simd128 {
-    /// The backend `simd128`.
-    #[inline]
-    pub fn backend(self) -> Backend {
-        from_kernels(&Vectorized::<_, 2>(Self))
-    }
+/// The backend `simd128`.
+#[inline]
+pub fn detect() -> [Option<Backend>; 1] {
+    [Some(from_kernels(&Vectorized::<_, 2>(Simd128)))]
 }
 
 impl Cpu<2> for Simd128 {
@@ -34,9 +32,9 @@ impl Cpu<2> for Simd128 {
         "simd128"
     }
 
-    /// This reaches the stack in linear memory. What the engine spills, no module can reach.
-    fn wipe_stack(self) {
-        wipe_stack::<2>();
+    #[inline(always)]
+    fn permute_all(self, states: [&mut State; 2]) {
+        keccak::permute_two(states);
     }
 
     #[inline(never)]

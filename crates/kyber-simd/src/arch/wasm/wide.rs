@@ -6,7 +6,7 @@ use core::array;
 use super::Simd128;
 use super::keccak::{U64x2, permute_words};
 use super::lanes::I16x8;
-use crate::wide::{BreakEven, Spare, Wide, WideState};
+use crate::wide::{BreakEven, SecondState, Wide, WideState};
 
 impl Wide for Simd128 {
     const MERGES_FOUR_LAYERS: bool = false;
@@ -46,7 +46,7 @@ impl Wide for Simd128 {
     }
 
     #[inline(never)]
-    fn permute_wide(self, state: &mut WideState<Self>, _spare: &mut Spare<Self>) {
+    fn permute_wide(self, state: &mut WideState<Self>, _spare: &mut SecondState<Self>) {
         for pair in 0..4 {
             let mut words = array::from_fn(|i| U64x2(state[i][pair].0));
             permute_words(&mut words);

@@ -4,7 +4,7 @@ use core::mem::MaybeUninit;
 
 use kyber_core::backend::{MAX_LONG_INPUT, Plain, Wiped};
 
-use crate::keccak::{Block, Padding, PermuteOne, State};
+use crate::keccak::{Block, Padding, Permute, State};
 
 const RATE: usize = size_of::<Block>();
 
@@ -36,7 +36,11 @@ impl LongHash {
 
     #[inline]
     pub fn enqueue(&mut self, bytes: &[u8]) {
-        self.message[self.queued..self.len][..bytes.len()].write_copy_of_slice(bytes);
+        let room = &mut self.message[self.queued..self.len][..bytes.len()];
+        // SAFETY: `room` has the length of `bytes`, and being borrowed mutably it cannot overlap them.
+        unsafe {
+            room.as_mut_ptr().cast::<u8>().copy_from_nonoverlapping(bytes.as_ptr(), bytes.len())
+        };
         self.queued += bytes.len();
     }
 
@@ -47,7 +51,7 @@ impl LongHash {
             return false;
         }
         // SAFETY: `enqueue` has written the first `queued` bytes.
-        let pending = unsafe { self.message[self.absorbed..self.queued].assume_init_ref() };
+        let pending = unsafe { written(&self.message[self.absorbed..self.queued]) };
         if let Some(block) = pending.first_chunk::<RATE>() {
             self.state.xor(block);
         } else if self.awaits_input() {
@@ -61,10 +65,10 @@ impl LongHash {
 
     /// Absorbs all the whole blocks that are there, without a lane.
     #[inline(always)]
-    pub fn absorb_alone(&mut self, cpu: impl PermuteOne) {
+    pub fn absorb_alone(&mut self, cpu: impl Permute) {
         let pending = self.message.get(self.absorbed..self.queued).unwrap_or_default();
         // SAFETY: `enqueue` has written the first `queued` bytes.
-        let blocks = unsafe { pending.assume_init_ref() }.as_chunks().0;
+        let blocks = unsafe { written(pending) }.as_chunks().0;
         cpu.absorb_blocks(&mut self.state, blocks);
         self.absorbed += RATE * blocks.len();
     }
@@ -95,6 +99,16 @@ impl Drop for LongHash {
     /// Only the first 32 bytes of a long hash may be secret.
     #[inline]
     fn drop(&mut self) {
-        zeroize::optimization_barrier(self.message[..32].write_copy_of_slice(&[0; 32]));
+        self.message[..32].copy_from_slice(&[MaybeUninit::new(0); 32]);
+        zeroize::optimization_barrier(&self.message[..32]);
     }
+}
+
+/// # Safety
+///
+/// Every one of the `bytes` must have been written.
+#[inline(always)]
+unsafe fn written(bytes: &[MaybeUninit<u8>]) -> &[u8] {
+    // SAFETY: the two types have one layout, and the caller vouches for the values.
+    unsafe { core::slice::from_raw_parts(bytes.as_ptr().cast(), bytes.len()) }
 }
