@@ -1,4 +1,4 @@
-//! Summarises runs of `peers --json`, which it reads from standard input. `scripts/ratios` calls it.
+//! Summarises runs of `peers --json`, which it reads from standard input. `benches/ratios` calls it.
 //!
 //! ```text
 //! cargo bench --features plots --bench chart -- CHART.svg < RESULTS

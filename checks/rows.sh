@@ -32,7 +32,7 @@ platform() {
       platform avx512
       runner=${KYBER_SKYLAKE_RUNNER:-env BOCHS_CPU=corei7_skylake_x $runner}
       ;;
-    wasm) target=wasm32-wasip1 runner="node --no-warnings $PWD/scripts/wasi-run.mjs" ;;
+    wasm) target=wasm32-wasip1 runner="node --no-warnings $PWD/checks/runners/wasi.mjs" ;;
     wasm-simd128) platform wasm && rustflags=-Ctarget-feature=+simd128 ;;
     cortex-m4)
       target=thumbv7em-none-eabihf

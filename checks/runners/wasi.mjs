@@ -1,4 +1,4 @@
-// Runs a wasm32-wasip1 program in Node, without files or environment: wasi-run.mjs PROGRAM [ARGUMENT…]
+// Runs a wasm32-wasip1 program in Node, without files or environment: wasi.mjs PROGRAM [ARGUMENT…]
 
 import { readFile } from "node:fs/promises";
 import process from "node:process";

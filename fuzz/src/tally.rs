@@ -12,7 +12,7 @@ impl<const N: usize> Tally<N> {
         Self { outcomes, counts: [const { AtomicU64::new(0) }; N] }
     }
 
-    /// Names every outcome, so that `scripts/fuzz` can tell which were never reached.
+    /// Names every outcome, so that `fuzz/run` can tell which were never reached.
     pub fn announce(&self) {
         self.outcomes.iter().for_each(|outcome| eprintln!("outcome: {outcome}: 0"));
     }

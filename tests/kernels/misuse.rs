@@ -1,6 +1,6 @@
 //! Arguments that break a kernel's contract give a panic or a wrong answer, never undefined behaviour.
 //!
-//! Buffers are on the heap and of exact sizes, where `scripts/sanitize` sees any access past them.
+//! Buffers are on the heap and of exact sizes, where `checks/sanitize/run` sees any access past them.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 

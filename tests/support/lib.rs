@@ -16,11 +16,11 @@ pub use self::tape::{Exhausted, Tape};
 
 /// The manual's examples are tests.
 #[cfg(doctest)]
-#[doc = include_str!("../README.md")]
-#[doc = include_str!("../crates/kyber-core/README.md")]
-#[doc = include_str!("../crates/kyber-simd/README.md")]
-#[doc = include_str!("../crates/kyber-batch/README.md")]
-#[doc = include_str!("../docs/key-formats.md")]
+#[doc = include_str!("../../README.md")]
+#[doc = include_str!("../../crates/kyber-core/README.md")]
+#[doc = include_str!("../../crates/kyber-simd/README.md")]
+#[doc = include_str!("../../crates/kyber-batch/README.md")]
+#[doc = include_str!("../../docs/key-formats.md")]
 struct Manual;
 
 /// Calls `function::<P>(arguments)` with the parameter set `P` of an `Algorithm` value.

@@ -1,4 +1,4 @@
-//! Everything that handles a secret, once, for the three checks of `scripts/constant-time`.
+//! Everything that handles a secret, once, for the three checks of `checks/constant-time/run`.
 //!
 //! | check | uses |
 //! |---|---|

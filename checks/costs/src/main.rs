@@ -1,4 +1,4 @@
-//! Runs ML-KEM-768's operations and kernels on one backend, for `scripts/costs`.
+//! Runs ML-KEM-768's operations and kernels on one backend, for `checks/costs/run`.
 //!
 //! ```text
 //! kyber-costs BACKEND [CALLS]

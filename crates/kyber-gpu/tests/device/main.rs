@@ -1,5 +1,5 @@
 //! The interface, on the first OpenCL device. Every test here is ignored unless asked for, and then fails if
-//! there is no device. `scripts/gpu` runs them.
+//! there is no device. `checks/gpu/run` runs them.
 //!
 //! The workspace's conformance suite and published vectors are compiled here as they are. They find their
 //! subjects and their macro in `kyber_workspace`, so this crate stands in for it, and offers the device.
