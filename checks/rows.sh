@@ -1,8 +1,9 @@
 # shellcheck shell=bash
-# What the scripts share: building for another CPU, running on it, and
-# choosing rows. A row NAME is a function row_NAME, with _ for each -.
+# Building for another CPU, running on it, and choosing the rows of a check.
+# A row NAME is a function row_NAME, with _ for each -.
 
-cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
+# shellcheck source=checks/common.sh
+source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 
 # Sets `target`, `runner` and `rustflags` for a platform, or leaves the row out.
 platform() {
@@ -32,15 +33,18 @@ platform() {
       platform avx512
       runner=${KYBER_SKYLAKE_RUNNER:-env BOCHS_CPU=corei7_skylake_x $runner}
       ;;
-    wasm) target=wasm32-wasip1 runner="node --no-warnings $PWD/checks/runners/wasi.mjs" ;;
-    wasm-simd128) platform wasm && rustflags=-Ctarget-feature=+simd128 ;;
+    wasm) target=wasm32-wasip1 runner="node --no-warnings $root/checks/runners/wasi.mjs" ;;
+    wasm-simd128)
+      platform wasm
+      rustflags=-Ctarget-feature=+simd128
+      ;;
     cortex-m4)
       target=thumbv7em-none-eabihf
       runner="qemu-system-arm -M mps2-an386 -display none -semihosting -kernel"
       ;;
-    *) echo "no platform '$1'" >&2 && exit 2 ;;
+    *) fail "no platform '$1'" ;;
   esac
-  [[ -d $(rustc --print target-libdir --target "$target") ]] || leave_out "rustup target add $target"
+  need_target "$target"
   need "${runner%% *}"
 }
 
@@ -58,7 +62,9 @@ on_qemu() {
 # Static, since Bochs has no operating system. QEMU runs the same build.
 on_x86_64() {
   target=x86_64-unknown-linux-gnu runner=$1 rustflags=-Ctarget-feature=+crt-static
-  [[ $(rustc --print host-tuple) == "$target" ]] || leave_out "it needs an x86-64 Linux host"
+  local host
+  host=$(rustc --print host-tuple)
+  [[ $host == "$target" ]] || leave_out "it needs an x86-64 Linux host"
 }
 
 # cross SUBCOMMAND ARGUMENT…: Cargo, in release mode, for the platform.
@@ -72,18 +78,22 @@ cross() {
 
 # In Bochs a nanosecond is an instruction. In other runners it is not.
 need_counting_clock() {
-  cross run --package kyber-costs -- avx2 >"$scratch/clock"
-  cross run --package kyber-costs -- avx2 | cmp -s - "$scratch/clock" ||
-    leave_out "KYBER_AVX512_RUNNER's clock does not count instructions"
+  cross run --package kyber-costs -- avx2 >"$scratch/first-clock"
+  cross run --package kyber-costs -- avx2 >"$scratch/second-clock"
+  cmp -s "$scratch"/{first,second}-clock || leave_out "KYBER_AVX512_RUNNER's clock does not count instructions"
 }
 
 need() {
-  command -v "$1" >/dev/null || leave_out "install $1"
+  has "$1" || leave_out "install $1"
+}
+
+need_target() {
+  has_target "$1" || leave_out "rustup target add $1"
 }
 
 # Ends the row, which runs in a subshell.
 leave_out() {
-  echo "LEFT OUT: $row: $1" >>"$omissions"
+  omit "${0#"$root"/} $row: $1" >>"$omissions"
   exit 0
 }
 
@@ -93,6 +103,7 @@ run_rows() {
   shift
   [[ ${1:-} != --strict ]] || { strict=true && shift; }
   read -ra names <<<"${*:-$all}"
+  ((${#names[@]})) || fail "no row was named"
   for row in "${names[@]}"; do
     [[ " $all " == *" $row "* ]] || { echo "no row '$row'; there are: $all" >&2 && exit 2; }
   done
@@ -107,7 +118,7 @@ run_rows() {
   if [[ -e $omissions ]]; then
     cat "$omissions"
     # Whoever names a row wants it run.
-    if $strict || (($#)); then exit 1; fi
+    if $strict || (($#)); then fail "those rows were asked for"; fi
   fi
   echo "-- passed in $SECONDS s"
 }

@@ -2,7 +2,7 @@
 //! `std` and no allocator, so the build fails if the library comes to need either.
 //!
 //! ```text
-//! checks/backends/run cortex-m4
+//! checks/firmware/run
 //! ```
 
 #![no_std]

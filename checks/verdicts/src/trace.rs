@@ -1,0 +1,94 @@
+//! Cuts QEMU's execution trace into jobs.
+//!
+//! With `QEMU_LOG=nochain,exec`, QEMU prints a line for each block of instructions that it runs:
+//!
+//! ```text
+//! Trace 0: 0x7f2c58000100 [0000000000000000/0000005500012340/00000001/00000000] function
+//! ```
+//!
+//! The brackets hold the block's address in the guest. The program calls `MARK` before and after each job.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::io::BufRead;
+
+use crate::Result;
+
+const MARK: &str = "kyber_costs_mark";
+
+/// The blocks that one job ran.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Path {
+    /// How many there were. When QEMU single-steps, each is one instruction.
+    pub blocks: u64,
+    /// A hash of their addresses, in order.
+    pub digest: u64,
+}
+
+/// Returns the path of each job. A trace has millions of lines, so they are not kept.
+pub fn paths(mut trace: impl BufRead) -> Result<Vec<Path>> {
+    let mut paths = Vec::new();
+    let mut job: Option<(u64, DefaultHasher)> = None;
+    let mut was_in_mark = false;
+    let mut line = String::new();
+    while trace.read_line(&mut line)? > 0 {
+        let (address, function) =
+            block(&line).ok_or_else(|| format!("not a line of a trace: {line}"))?;
+        let is_in_mark = function == MARK;
+        // One call of the mark may take several blocks, and only its first one starts or ends a job.
+        if is_in_mark && !was_in_mark {
+            match job.take() {
+                Some((blocks, hasher)) => paths.push(Path { blocks, digest: hasher.finish() }),
+                None => job = Some((0, DefaultHasher::new())),
+            }
+        } else if !is_in_mark && let Some((blocks, hasher)) = &mut job {
+            *blocks += 1;
+            address.hash(hasher);
+        }
+        was_in_mark = is_in_mark;
+        line.clear();
+    }
+    if job.is_some() {
+        return Err("the trace ends inside a job".into());
+    }
+    Ok(paths)
+}
+
+fn block(line: &str) -> Option<(&str, &str)> {
+    let (address, function) = line.strip_prefix("Trace ")?.split_once('[')?.1.split_once(']')?;
+    Some((address, function.trim()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::assert_fails;
+
+    /// The paths in a trace with one block for each letter, where `|` is a block of the mark.
+    fn paths_of(blocks: &str) -> Result<Vec<Path>> {
+        let line = |(i, block): (usize, char)| {
+            let function = if block == '|' { MARK } else { "" };
+            format!("Trace 0: {i:#x} [00/{:08x}/01/00] {function}\n", block as u32)
+        };
+        paths(blocks.chars().enumerate().map(line).collect::<String>().as_bytes())
+    }
+
+    #[test]
+    fn only_the_blocks_between_marks_count() {
+        let paths = paths_of("x||abc||yz|abc|x").unwrap();
+        assert_eq!(paths.iter().map(|path| path.blocks).collect::<Vec<_>>(), [3, 3]);
+        assert_eq!(paths[0], paths[1]);
+    }
+
+    #[test]
+    fn another_block_or_order_is_another_path() {
+        let paths = paths_of("|abc|x|abd|x|acb|").unwrap();
+        assert_ne!(paths[0], paths[1]);
+        assert_ne!(paths[0], paths[2]);
+    }
+
+    #[test]
+    fn a_broken_trace_fails() {
+        assert_fails(paths_of("|abc|x|ab"), "ends inside a job");
+        assert_fails(paths(&b"qemu: uncaught target signal 4\n"[..]), "not a line of a trace");
+    }
+}
