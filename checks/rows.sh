@@ -23,11 +23,8 @@ platform() {
       rustflags= # It cannot follow a static C library.
       ;;
     avx512)
-      [[ -n ${KYBER_AVX512_RUNNER:-} ]] || leave_out "set KYBER_AVX512_RUNNER"
-      on_x86_64 "$KYBER_AVX512_RUNNER"
-      # Bochs 2.7 stores nothing when vpcompressw has a full mask. We compress a register onto itself,
-      # so that is harmless, and a runner's repair would cost thousands of instructions each time.
-      export BOCHS_NO_FIXUP=1
+      on_x86_64 "${KYBER_AVX512_RUNNER:-$root/checks/runners/bochs/run}"
+      [[ -n ${KYBER_AVX512_RUNNER:-} ]] || has bochs-bin || leave_out "install Bochs, or set KYBER_AVX512_RUNNER"
       ;;
     avx512-no-vbmi2)
       platform avx512
