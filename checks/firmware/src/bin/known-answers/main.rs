@@ -1,0 +1,79 @@
+//! Checks known answers of every algorithm, and the stack of ML-KEM-768, on a Cortex-M4. There is no
+//! `std` and no allocator, so the build fails if the library comes to need either.
+//!
+//! ```text
+//! checks/firmware/run
+//! ```
+
+#![no_std]
+#![no_main]
+
+mod accumulated;
+mod stack;
+
+use core::{hint::black_box, panic::PanicInfo};
+
+use cortex_m_rt::{ExceptionFrame, entry, exception};
+use cortex_m_semihosting::debug::{EXIT_FAILURE, EXIT_SUCCESS, ExitStatus};
+use cortex_m_semihosting::hprintln;
+use kyber_simd::{
+    Backend, Kyber512, Kyber768, Kyber1024, MlKem512, MlKem768, MlKem1024, ParameterSet, Seed,
+};
+
+/// What each operation of ML-KEM-768 may use.
+const STACK_LIMIT: usize = 16 * 1024;
+
+#[entry]
+fn main() -> ! {
+    assert_eq!(kyber_simd::kem::<MlKem768>().backend(), Backend::PORTABLE);
+
+    // The first 16 bytes of the digests in tests/conformance/accumulated.rs.
+    accumulated::check::<MlKem512>(1, 0x124b6a9587c1c50ad5983d02b17d0761);
+    accumulated::check::<MlKem768>(100, 0x8d65b902f28edc683cebee2872962fd1);
+    accumulated::check::<MlKem1024>(1, 0xbbadeda836ff632114d5fd2a87cb3c71);
+    accumulated::check::<Kyber512>(1, 0x57a050c6cd68205ed9c83d71e985be19);
+    accumulated::check::<Kyber768>(1, 0x86ac944227c3858f71a262d1069bcfef);
+    accumulated::check::<Kyber1024>(1, 0x9c5275d2da17a6d14fc3c0eec9bd4b3b);
+    hprintln!("the known answers hold");
+
+    stack::check_measurement();
+    hprintln!("bytes of stack  keygen  encaps  decaps");
+    report_stack::<MlKem512>();
+    let most = report_stack::<MlKem768>();
+    report_stack::<MlKem1024>();
+    assert!(most <= STACK_LIMIT, "ML-KEM-768 uses {most} bytes of stack, over {STACK_LIMIT}");
+    exit(EXIT_SUCCESS)
+}
+
+/// Prints the stack of each operation, the caller's keys aside, and returns the most.
+fn report_stack<P: ParameterSet>() -> usize {
+    let kem = kyber_simd::kem::<P>();
+    let seed = Seed::from_bytes(&[1; 64]).expect("a seed has 64 bytes");
+    let dk = kem.key_from_seed(&seed);
+    let encapsulate = || kem.encapsulate_deterministic(dk.encapsulation_key(), &[2; 32]);
+    let (c, _) = encapsulate();
+
+    let keygen = stack::used_by(&|| _ = black_box(&kem.key_from_seed(&seed))) - size_of_val(&dk);
+    let encaps = stack::used_by(&|| _ = black_box(&encapsulate()));
+    let decaps = stack::used_by(&|| _ = black_box(&kem.decapsulate(&dk, &c)));
+    hprintln!("{:14}{:8}{:8}{:8}", P::ALGORITHM, keygen, encaps, decaps);
+    keygen.max(encaps).max(decaps)
+}
+
+#[panic_handler]
+fn panic(info: &PanicInfo<'_>) -> ! {
+    hprintln!("{}", info);
+    exit(EXIT_FAILURE)
+}
+
+/// The default handler would spin, and the emulator never end.
+#[exception]
+unsafe fn HardFault(frame: &ExceptionFrame) -> ! {
+    panic!("hard fault: {frame:?}")
+}
+
+fn exit(status: ExitStatus) -> ! {
+    loop {
+        cortex_m_semihosting::debug::exit(status);
+    }
+}
