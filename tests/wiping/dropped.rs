@@ -7,6 +7,7 @@ use kyber_workspace::fixtures::typed_key;
 use kyber_workspace::{Stream, test_each_algorithm, with_parameter_set};
 
 use crate::secrets::Secrets;
+use crate::stack::as_found;
 
 test_each_algorithm!(dropping_wipes);
 
@@ -26,15 +27,10 @@ fn dropping_wipes(algorithm: Algorithm) {
 
 fn assert_wipes<T>(secrets: &Secrets, value: T) {
     let mut storage = MaybeUninit::new(value);
-    let search = |storage: &MaybeUninit<T>| {
-        let start = storage.as_ptr().cast::<u8>();
-        // SAFETY: the bytes are those of `storage`. The reads are volatile, since some are padding.
-        let bytes = (0..size_of::<T>()).map(|i| unsafe { start.add(i).read_volatile() });
-        secrets.found_in(&bytes.collect::<Vec<u8>>())
-    };
+    let search = |storage: &mut MaybeUninit<T>| secrets.found_in(as_found(storage));
     let name = std::any::type_name::<T>();
-    assert!(!search(&storage).is_empty(), "the search finds nothing in a live {name}");
+    assert!(!search(&mut storage).is_empty(), "the search finds nothing in a live {name}");
     // SAFETY: the value is live, and is not used again.
     unsafe { storage.assume_init_drop() };
-    assert_eq!(search(&storage), [].into(), "in a dropped {name}");
+    assert_eq!(search(&mut storage), [].into(), "in a dropped {name}");
 }

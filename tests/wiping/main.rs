@@ -1,11 +1,10 @@
 //! No secret outlives its owner: not in dropped storage, and not in the dead stack.
 //!
-//! `tests/batch/memory.rs` does the same for a batch's scratch.
+//! Only release builds promise a clean or a small stack, so debug builds list those tests as ignored.
+//! `checks/profiles/run` runs them under each profile. `tests/batch/memory.rs` searches a batch's scratch.
 
+mod budget;
 mod dropped;
-// Only an optimised build promises this, since others copy values that they never name.
-#[cfg(not(debug_assertions))]
 mod operations;
 mod secrets;
-#[cfg(not(debug_assertions))]
 mod stack;

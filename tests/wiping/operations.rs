@@ -4,6 +4,7 @@
 
 use std::hint::black_box;
 
+use kyber_batch::backend::{Depth, with_wiped_stack};
 use kyber_batch::{
     Algorithm, Backend, Batch, EncapsulationKey, Kem, MlKem512, MlKem768, MlKem1024, ParameterSet,
     Seed,
@@ -15,7 +16,12 @@ use kyber_workspace::{Stream, Tape, scope, test_each_algorithm, with_parameter_s
 use crate::secrets::Secrets;
 use crate::stack::dead_stack_after;
 
-test_each_algorithm!(no_secret_is_left, nothing_left_depends_on_the_private_key);
+test_each_algorithm!(
+    #[cfg_attr(debug_assertions, ignore = "needs a release build: checks/profiles/run")]
+    no_secret_is_left,
+    #[cfg_attr(debug_assertions, ignore = "needs a release build: checks/profiles/run")]
+    nothing_left_depends_on_the_private_key,
+);
 
 fn no_secret_is_left(algorithm: Algorithm) {
     with_parameter_set!(algorithm, search_after_each_operation());
@@ -83,6 +89,7 @@ fn search_after_each_operation<P: ParameterSet>() {
 }
 
 #[test]
+#[cfg_attr(debug_assertions, ignore = "needs a release build: checks/profiles/run")]
 fn key_files_leave_no_secret() {
     fn check<P: MlKemParameterSet>(backend: Backend) {
         let kem = Kem::<P>::with_backend(backend);
@@ -104,6 +111,7 @@ fn key_files_leave_no_secret() {
 }
 
 #[test]
+#[cfg_attr(debug_assertions, ignore = "needs a release build: checks/profiles/run")]
 fn the_kem_traits_leave_no_private_key() {
     use kem::{Generate, KeyInit};
     type Key = kyber_simd::kem_0_3::DecapsulationKey<MlKem1024>;
@@ -120,6 +128,7 @@ fn the_kem_traits_leave_no_private_key() {
 }
 
 #[test]
+#[cfg_attr(debug_assertions, ignore = "needs a release build: checks/profiles/run")]
 fn drawing_from_the_operating_system_leaves_no_result() {
     for backend in scope::backends() {
         let kem = Kem::<MlKem768>::with_backend(backend);
@@ -138,6 +147,29 @@ fn drawing_from_the_operating_system_leaves_no_result() {
             copy.extend(kem.encapsulate(dk.encapsulation_key()).as_ref().unwrap().1.as_bytes());
         });
     }
+}
+
+/// A frame may have any size, since a caller chooses the types of a batch's items.
+#[test]
+#[cfg_attr(debug_assertions, ignore = "needs a release build: checks/profiles/run")]
+fn a_frame_of_any_size_is_wiped_whole() {
+    fn check<const LEN: usize>() {
+        let left = |work: &mut dyn FnMut()| {
+            dead_stack_after(work).windows(4).any(|word| word == [0xa5; 4])
+        };
+        assert!(left(&mut || keep(&black_box([0xa5_u8; LEN]))));
+        assert!(
+            !left(&mut || with_wiped_stack(
+                Depth::COPIES,
+                #[inline(always)]
+                || keep(&black_box([0xa5_u8; LEN]))
+            )),
+            "{LEN}"
+        );
+    }
+    check::<100>();
+    check::<5000>();
+    check::<40_000>();
 }
 
 /// This needs no list of secrets, and so covers every intermediate value in every layout. Decapsulation

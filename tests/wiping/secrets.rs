@@ -57,7 +57,11 @@ impl Secrets {
 
     /// The names of those that have a piece anywhere in `memory`.
     pub fn found_in(&self, memory: &[u8]) -> BTreeSet<&'static str> {
-        let words = memory.array_windows().map(|&window| u64::from_ne_bytes(window));
+        // Most of a searched stack was never reached.
+        let untouched = memory.as_chunks().0.iter().take_while(|&&word| word == [0; 8]).count();
+        let words = memory[8 * untouched.saturating_sub(1)..]
+            .array_windows()
+            .map(|&window| u64::from_ne_bytes(window));
         let places = words
             .filter(|&word| word != 0)
             .filter_map(|word| self.0.binary_search_by_key(&word, |&(secret, _)| secret).ok());

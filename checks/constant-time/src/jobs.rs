@@ -3,8 +3,8 @@
 use core::hint::black_box;
 use core::iter::repeat_n;
 
-use kyber_batch::backend::wide::{Wide, WidePoly, WithWide, with_wide};
-use kyber_batch::backend::{ENCODED_POLY_LEN, N, NttPoly, encode::encode, kernels_of};
+use kyber_batch::backend::wide::{Wide, WideNttPoly, WithWide, encode, with_wide};
+use kyber_batch::backend::{ENCODED_POLY_LEN, N, NttPoly, kernels_of};
 use kyber_batch::pkix::MlKemParameterSet;
 use kyber_batch::{Backend, Batch, ExpandedKey, Kem, ParameterSet, Seed, SharedSecret};
 
@@ -117,7 +117,8 @@ fn batched<P: ParameterSet>(kem: Kem<P>, inputs: &Inputs<P>, observer: &dyn Obse
     });
 }
 
-/// One public key fixes the ŝ of key generation. These are the kernels that no other job gives a secret.
+/// The jobs above keep the public key the same, and so key generation always gives them the same ŝ. Only
+/// key generation encodes a secret, so those kernels are given different ones here.
 fn encoding(backend: Backend, variant: Variant, observer: &dyn Observer) {
     struct Batched<'a>(i16, &'a dyn Observer);
 
@@ -126,14 +127,13 @@ fn encoding(backend: Backend, variant: Variant, observer: &dyn Observer) {
 
         fn call<L: Wide>(self, lanes: L) {
             let Self(coefficient, observer) = self;
-            let mut s_hat = WidePoly::zero(lanes);
-            s_hat.c.fill(lanes.splat(coefficient));
+            let s_hat = WideNttPoly::filled(lanes.splat(coefficient));
             let mut words = s_hat.c;
             observer.run("batch/encode", &mut || encode(lanes, &s_hat, None, &mut words));
         }
     }
 
-    let coefficient = i16::from_le_bytes([variant.byte(); 2]);
+    let coefficient = i16::from_le_bytes([variant.byte(); 2]) >> 1;
     let (s_hat, mut bytes) = (NttPoly([coefficient; N]), [0; ENCODED_POLY_LEN]);
     observer.run("encode", &mut || kernels_of(backend).encode(&s_hat, &mut bytes));
     with_wide(backend, Batched(coefficient, observer));

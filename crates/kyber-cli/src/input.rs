@@ -74,6 +74,10 @@ pub fn records_for(path: &Path, request: Request<'_>) -> Result<Records> {
         let note = "the certificate is not verified; only its public key is read";
         crate::tell("note", format_args!("{}: {note}", records.name));
     }
+    if let Some(line) = records.framing.doubtful_line() {
+        let warning = "this may be a second private key, as a seed or a dump, and is not used";
+        crate::tell("warning", format_args!("{}: line {line}: {warning}", records.name));
+    }
     Ok(records)
 }
 

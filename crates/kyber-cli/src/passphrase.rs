@@ -10,7 +10,9 @@ use crate::{input, interrupt};
 
 /// How the first line of a document or a configuration file starts. Whatever follows such a line is
 /// the part that its owner takes for the secret.
-const OPENINGS: [&str; 14] = [
+const OPENINGS: [&str; 16] = [
+    "%YAML",
+    "---- BEGIN",
     "{\"",
     "{ ",
     "[{",
@@ -55,6 +57,12 @@ pub fn new(file: Option<&Path>) -> Result<Vec<u8>> {
 }
 
 pub fn check_new(line: FirstLine) -> Result<Vec<u8>> {
+    if line.has_sequel && weakness(&line).is_none() {
+        crate::tell(
+            "note",
+            "the passphrase is the first line of its file, and the rest is not used",
+        );
+    }
     weakness(&line)
         .map_or(Ok(line.bytes), |(cause, remedy)| Err(Problem::new(cause).remedy(remedy)))
 }
@@ -65,7 +73,7 @@ fn weakness(line: &FirstLine) -> Option<(&'static str, &'static str)> {
     let one_line = "only the first line of a --passphrase-file counts; put a secret there";
     let is_markup = trimmed.iter().all(|byte| b"{}[]()<>-+=#/*\"' ".contains(byte));
     let is_opening = OPENINGS.iter().any(|opening| trimmed.starts_with(opening.as_bytes()))
-        || matches!(trimmed, [b'[', .., b']'] | [b'<', .., b'>']);
+        || matches!(trimmed, [b'[', .., b']'] | [b'<', .., b'>'] | [.., b' ', b'{' | b'[']);
     Some(if bytes.is_empty() || (trimmed.is_empty() && line.has_sequel) {
         let remedy = "type one, or put it on the first line of the --passphrase-file";
         ("the passphrase is empty, which would protect nothing", remedy)

@@ -23,15 +23,21 @@ pub fn escaped(text: &OsStr) -> String {
 
 /// Whether `argument` spells a seed or a private key, or a part of one that the shell has split up.
 pub fn may_be_secret(argument: &OsStr) -> bool {
-    let text = argument.as_encoded_bytes();
-    let is_hex = Alphabet::Hex.spells(&Alphabet::Hex.digits_of(text));
-    let all_arguments = || env::args_os().skip(1).flat_map(|word| word.into_encoded_bytes());
-    argument.to_string_lossy().contains("PRIVATE KEY-----")
-        || has_hex_seed(text)
-        || (is_hex && has_hex_seed(&all_arguments().collect::<Vec<_>>()))
-        || [Alphabet::Base64, Alphabet::Base64Url]
-            .into_iter()
-            .any(|digits| has_base64(text, digits))
+    let all: String =
+        env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()).collect();
+    let [argument, all] =
+        [&argument.to_string_lossy(), &all[..]].map(|text| text.replace("\\x", ""));
+    let has_secret = |text: &str, alphabet| match alphabet {
+        Alphabet::Hex => has_hex_seed(text.as_bytes()),
+        _ => has_base64(text.as_bytes(), alphabet),
+    };
+    argument.contains("PRIVATE KEY-----")
+        || Alphabet::ALL.into_iter().any(|alphabet| {
+            let digits = alphabet.digits_of(argument.as_bytes());
+            let may_be_part =
+                alphabet.spells(alphabet.unpadded(&digits)) && !argument.starts_with("--");
+            has_secret(&argument, alphabet) || (may_be_part && has_secret(&all, alphabet))
+        })
 }
 
 fn has_hex_seed(text: &[u8]) -> bool {

@@ -59,7 +59,7 @@ fn with_each_key<P: Set>(
     let engines = machine.engines::<P>()?;
     let job = Job {
         chunk_len: engines.chunk_len,
-        estimate: ciphertexts.estimated_count().or(keys.estimated_count()),
+        estimate: ciphertexts.framing.estimated_count().or(keys.framing.estimated_count()),
         next: &mut || next_pair(&mut keys, &mut ciphertexts),
         new_worker: &|| {
             let mut engine = (engines.make)();

@@ -56,7 +56,7 @@ fn for_each_chunk<P: Set>(
     let engines = machine.engines::<P>()?;
     let job = Job {
         chunk_len: engines.chunk_len,
-        estimate: records.estimated_count(),
+        estimate: records.framing.estimated_count(),
         next: &mut || records.next(),
         new_worker: &|| {
             let mut engine = (engines.make)();

@@ -113,7 +113,8 @@ impl<P: Set> Decoder<P> {
 /// The raw public key of a record of any algorithm, if a command would take it as a key.
 pub fn public_bytes(record: &Record) -> Option<Vec<u8>> {
     fn of_set<P: Set>(record: &Record) -> Option<Vec<u8>> {
-        let key = Decoder::<P>::new("", Backend::PORTABLE).public_half(record).ok()?;
+        let key =
+            Decoder::<P>::new("", kyber_simd::kem::<P>().backend()).public_half(record).ok()?;
         Some(key.as_bytes().to_vec())
     }
     with_set!(record.algorithm().ok()?, of_set(record))

@@ -2,8 +2,9 @@
 
 use encoding_rs::Encoding;
 
+use super::Result;
 use super::digits::is_clean_utf8;
-use super::{Result, Source};
+use super::source::{MAX_RECORD, Source};
 
 #[derive(Clone)]
 pub struct FirstLine {
@@ -19,16 +20,26 @@ impl FirstLine {
     pub fn of(mut source: Source) -> Result<Self> {
         // A pipe may stay open after its first line, so there is no waiting for more.
         let utf16 = Encoding::for_bom(source.peek(2)?);
-        let may_be_odd = utf16.is_some() && source.size.is_none_or(|size| size % 2 == 1);
+        // A byte that is left over after UTF-16 decodes as U+FFFD. It counts as itself, and is most often
+        // an 8-bit line end.
+        let odd_byte = match source.size {
+            _ if utf16.is_none() => None,
+            Some(size) if size % 2 == 0 => None,
+            Some(size) => source.peek((size as usize).min(MAX_RECORD))?.last().copied(),
+            None => Some(b'\n'),
+        };
         if let Some((encoding, _)) = utf16 {
             source = source.decoded(encoding);
         }
         let end = source.find(1, |text| memchr::memchr(b'\n', text))?;
         let (line, rest) = source.window().split_at(end.unwrap_or(source.window().len()));
-        let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line);
-        // An 8-bit line end after UTF-16 is half a character, and decodes as U+FFFD.
-        let half = line.strip_suffix("\u{fffd}".as_bytes()).filter(|_| may_be_odd && end.is_none());
-        let line = half.unwrap_or(line);
+        let mark = if utf16.is_some() { "" } else { "\u{feff}" };
+        let line = line.strip_prefix(mark.as_bytes()).unwrap_or(line);
+        let line = &match (line.strip_suffix("\u{fffd}".as_bytes()), odd_byte, end) {
+            (Some(start), Some(b'\n'), None) => start.to_vec(),
+            (Some(start), Some(byte), None) => [start, &[byte]].concat(),
+            _ => line.to_vec(),
+        };
         let line = line.strip_suffix(b"\r").unwrap_or(line);
         let has_sequel = !rest.trim_ascii().is_empty();
         Ok(Self { bytes: line.to_vec(), has_sequel, cuts_binary_short: !is_clean_utf8(rest) })

@@ -25,6 +25,9 @@ pub struct Framing {
     stream: Stream,
     want: Want,
     count: u64,
+    private_count: u64,
+    /// Where the text among the blocks has something that may be one more private key.
+    doubtful_line: Option<u64>,
 }
 
 impl Framing {
@@ -39,7 +42,8 @@ impl Framing {
                 Cutter::Raw(layout.map_err(|problem| survey.doubt.take().unwrap_or(problem))?)
             }
         };
-        Ok(Self { stream: Stream::new(source, survey.alphabet), survey, cutter, want, count: 0 })
+        let stream = Stream::new(source, survey.alphabet);
+        Ok(Self { survey, cutter, stream, want, count: 0, private_count: 0, doubtful_line: None })
     }
 
     pub fn next(&mut self) -> Result<Option<Record>> {
@@ -69,7 +73,14 @@ impl Framing {
                 stream.line = Some(stream.source.line);
                 let has_block = !stream.source.window().is_empty();
                 let block = has_block.then(|| pem::take_block(&mut stream.source)).transpose()?;
-                prose::check(&text, line, [previous.as_ref(), block.as_ref()])?;
+                let doubt = prose::check(&text, line, [previous.as_ref(), block.as_ref()])?;
+                self.doubtful_line = self.doubtful_line.or(doubt);
+                self.private_count +=
+                    u64::from(block.as_ref().is_some_and(|it| it.kind == Kind::PrivateKey));
+                // In a file of several private keys, to pass over one would shift the others.
+                if let Some(line) = self.doubtful_line.filter(|_| self.private_count > 1) {
+                    return Err(prose::other_encoding(line));
+                }
                 previous.clone_from(&block);
                 Ok(block)
             }
@@ -87,6 +98,11 @@ impl Framing {
                 Record::new(layout.kind, Form::Raw(layout.algorithm), body).map(Some)
             }
         }
+    }
+
+    /// A line that was passed over, although it may be a second private key.
+    pub fn doubtful_line(&self) -> Option<u64> {
+        self.doubtful_line.filter(|_| self.private_count > 0)
     }
 
     /// The number of records in the file, if the rest are like those so far.

@@ -30,7 +30,10 @@ pub fn take_block(source: &mut Source) -> Result<Record> {
     let subject = || format!("the PEM block \"{label}\"");
     let (kind, form) = parse_label(&label).ok_or_else(|| match foreign::of_label(&label) {
         Some(format) => format.problem(&subject()),
-        None => foreign::other_algorithm(&format!("{} is of an unknown kind", subject())),
+        None => Problem::unexpected(format!(
+            "{} is no PUBLIC KEY, PRIVATE KEY or CERTIFICATE",
+            subject()
+        )),
     })?;
 
     // Base64 has no hyphen, so the next one starts the closing boundary.

@@ -1,15 +1,23 @@
 //! The text around PEM blocks. It is passed over, unless it holds a key or the remains of a block:
 //! to skip a record would shift all that follow.
 
+use std::cell::LazyCell;
+
 use kyber_simd::Algorithm::{MlKem512, MlKem768, MlKem1024};
 
 use super::decoder::public_bytes;
-use super::{Alphabet, Kind, Layout, Problem, Record, Result, digits, pem, quotes};
+use super::quotes::{self, Quote};
+use super::{Alphabet, Layout, Problem, Record, Result, digits, pem};
 
-/// Checks `text`, which starts on `first_line` and stands between the two `neighbours`.
-pub fn check(text: &[u8], first_line: u64, neighbours: [Option<&Record>; 2]) -> Result<()> {
+/// Checks `text`, which starts on `first_line` and stands between the two `neighbours`. It gives the
+/// line of anything that may be another private key, but may as well be harmless.
+pub fn check(
+    text: &[u8],
+    first_line: u64,
+    neighbours: [Option<&Record>; 2],
+) -> Result<Option<u64>> {
     if text.trim_ascii().is_empty() {
-        return Ok(());
+        return Ok(None);
     }
     let mut lines = text.split(|&byte| byte == b'\n').zip(first_line..).peekable();
     while let Some((line, number)) = lines.next() {
@@ -26,43 +34,53 @@ pub fn check(text: &[u8], first_line: u64, neighbours: [Option<&Record>; 2]) -> 
         }
     }
     // 8-bit text that was appended to UTF-16 has been decoded as Chinese, so its bytes are restored.
-    for order in [u16::to_le_bytes, u16::to_be_bytes] {
+    for order in [u16::to_le_bytes, u16::to_be_bytes].into_iter().filter(|_| !text.is_ascii()) {
         let text = String::from_utf8_lossy(text);
         let wide = text.encode_utf16().filter(|&unit| unit > 0xff);
         let narrow: Vec<u8> = wide.flat_map(order).filter(|&byte| byte != 0).collect();
-        if is_boundary(&narrow) || find_key(&narrow, neighbours).is_some() {
+        if is_boundary(&narrow) || !strays(&narrow, neighbours).is_empty() {
             return Err(other_encoding(first_line));
         }
     }
     let text = digits::unescaped(text);
-    let Some(at) = find_key(&text, neighbours) else { return Ok(()) };
-    Err(other_encoding(first_line + digits::count(&text[..at], |byte| byte == b'\n') as u64))
+    let line_of = |quote: &Quote| {
+        first_line + digits::count(&text[..quote.span.start], |byte| byte == b'\n') as u64
+    };
+    // A seed is as long as a digest, and the dump of an encrypted key has nothing to be compared with.
+    let is_beside_locked = neighbours.into_iter().flatten().any(Record::is_locked);
+    let is_doubtful = |quote: &Quote| quote.is_seed || (is_beside_locked && is_dump(&text, quote));
+    let strays = strays(&text, neighbours);
+    match strays.iter().find(|quote| !is_doubtful(quote)) {
+        Some(quote) => Err(other_encoding(line_of(quote))),
+        None => Ok(strays.first().map(line_of)),
+    }
 }
 
-/// The offset of a key in `text` that does not merely describe a neighbour.
-fn find_key(text: &[u8], neighbours @ [before, after]: [Option<&Record>; 2]) -> Option<usize> {
+/// The keys in `text`, less those that only describe a neighbour.
+fn strays(text: &[u8], neighbours: [Option<&Record>; 2]) -> Vec<Quote> {
+    let blocks = || neighbours.into_iter().flatten();
     // The start of a key may be a valid key of a smaller set, so the longest reading goes first.
     let sets = [MlKem1024, MlKem768, MlKem512].map(Layout::all_of);
     let mut layouts =
         [sets.map(|[_, expanded, ..]| expanded), sets.map(|[.., public, _]| public)].concat();
-    // A seed is as long as a digest or a certificate's signature, so it counts only among private keys.
-    let blocks = || neighbours.into_iter().flatten();
-    if let Some(key) = blocks().find(|block| block.kind == Kind::PrivateKey)
-        && after.is_none_or(|block| block.kind != Kind::Certificate)
-    {
-        layouts.push(Layout::all_of(key.algorithm().unwrap_or(MlKem768))[0]);
-    }
-    // OpenSSL's `-text` prints a key with colons, even one whose block it has just encrypted.
-    let title = text.split(|&byte| byte == b':').next().unwrap_or_default();
-    let is_of_locked = before.is_some_and(Record::is_locked) && title.ends_with(b" Private-Key");
-    let mut quotes = Alphabet::ALL.iter().flat_map(|&digits| quotes::find(text, digits, &layouts));
-    let stray = quotes.find(|quote| {
-        let is_dump = text[quote.span.clone()].contains(&b':');
-        let is_known =
-            quote.key.is_some() && blocks().any(|block| public_bytes(block) == quote.key);
-        !(if is_dump { is_known || is_of_locked } else { is_known && !quote.is_like_record })
-    });
-    stray.map(|quote| quote.span.start)
+    let alphabets = Alphabet::ALL.into_iter().filter(|it| text.len() >= it.digits_for(64));
+    let algorithm =
+        alphabets.clone().next().and_then(|_| blocks().find_map(|block| block.algorithm().ok()));
+    layouts.push(Layout::all_of(algorithm.unwrap_or(MlKem768))[0]);
+
+    let known = LazyCell::new(|| blocks().filter_map(public_bytes).collect::<Vec<_>>());
+    let quotes = alphabets.flat_map(|alphabet| quotes::find(text, alphabet, &layouts));
+    // A whole key on lines of its own may be meant as a record, even if it is the neighbour's key.
+    let describes = |quote: &Quote| {
+        (quote.is_seed || is_dump(text, quote) || !quote.fills_lines)
+            && quote.key.as_ref().is_some_and(|key| known.contains(key))
+    };
+    quotes.filter(|quote| !describes(quote)).collect()
+}
+
+/// OpenSSL's `-text` prints a key as hex with colons.
+fn is_dump(text: &[u8], quote: &Quote) -> bool {
+    text[quote.span.clone()].contains(&b':')
 }
 
 fn is_boundary(line: &[u8]) -> bool {
@@ -72,7 +90,7 @@ fn is_boundary(line: &[u8]) -> bool {
     has_any([" KEY", " CERTIFICATE"]) && has_any(["-BEGIN ", "-END "])
 }
 
-fn other_encoding(line: u64) -> Problem {
+pub fn other_encoding(line: u64) -> Problem {
     Problem::new("a key or other data in another encoding stands among the PEM blocks")
         .remedy(
             "bring it to PEM with `kyber convert` and join the files, or remove it if it is no key",

@@ -1,17 +1,21 @@
 //! Finds keys in text. Every stretch of words that has as many digits as a key goes to the decoder,
-//! so whatever a command would take as a key by itself is found, in any layout.
+//! so whatever a command would take as a key by itself is found, however it is laid out.
 
+use std::cell::LazyCell;
 use std::ops::Range;
 
+use kyber_simd::{EncapsulationKey, MlKem512};
+
 use super::decoder::public_bytes;
-use super::{Alphabet, Layout, Record, foreign, structure};
+use super::digits::{self, Alphabet};
+use super::{Layout, Record, foreign, structure};
 
 pub struct Quote {
     pub span: Range<usize>,
     /// Its raw public key, unless the decoder refuses it.
     pub key: Option<Vec<u8>>,
-    /// Whether it has lines to itself and is no seed, as a record of a file of many would be.
-    pub is_like_record: bool,
+    pub is_seed: bool,
+    pub fills_lines: bool,
 }
 
 /// A word that consists of digits, by its place in the text and among all the digits.
@@ -24,19 +28,20 @@ struct Word {
 
 /// The keys that `text` spells in `alphabet`, as DER or in one of `layouts`.
 pub fn find(text: &[u8], alphabet: Alphabet, layouts: &[Layout]) -> Vec<Quote> {
-    let is_in_word = |byte: &u8| byte.is_ascii_alphanumeric() || b"+/-_".contains(byte);
-    let is_content = |byte: &&u8| byte.is_ascii_alphanumeric() || b"\r\n".contains(byte);
-    let is_line_end = |byte: Option<&u8>| byte.is_none_or(u8::is_ascii_whitespace);
+    let is_in_word = |byte| Alphabet::Base64.spells(&[byte]) | Alphabet::Base64Url.spells(&[byte]);
+    let pieces: Vec<&[u8]> = text.chunk_by(|&a, &b| is_in_word(a) == is_in_word(b)).collect();
+    let breaks_line =
+        |gap: Option<&&[u8]>| gap.is_none_or(|gap| digits::find_line_end(gap).is_some());
     let (mut digits, mut words, mut at) = (Vec::new(), Vec::new(), 0);
-    for piece in text.chunk_by(|a, b| is_in_word(a) == is_in_word(b)) {
-        let (start, end) = (digits.len(), at + piece.len());
+    for (i, piece) in pieces.iter().enumerate() {
+        let (start, text) = (digits.len(), at..at + piece.len());
+        at = text.end;
         alphabet.gather(piece, &mut digits);
         if digits.len() > start && alphabet.spells(&digits[start..]) {
-            let starts_line = is_line_end(text[..at].iter().rfind(is_content));
-            let ends_line = is_line_end(text[end..].iter().find(is_content));
-            words.push(Word { text: at..end, digits: start..digits.len(), starts_line, ends_line });
+            let starts_line = i < 2 || breaks_line(pieces.get(i - 1));
+            let ends_line = i + 2 >= pieces.len() || breaks_line(pieces.get(i + 1));
+            words.push(Word { text, digits: start..digits.len(), starts_line, ends_line });
         }
-        at = end;
     }
     let mut quotes: Vec<Quote> = Vec::new();
     // A stray character ends a run of words.
@@ -59,39 +64,46 @@ fn quote_at(
     layouts: &[Layout],
 ) -> Option<Quote> {
     let word = &run[first];
-    let is_as_wide = |at| run.get(at).is_some_and(|it: &Word| it.text.len() == word.text.len());
-    let continues = first > 0 && is_as_wide(first - 1);
-    (word.starts_line || !continues).then_some(())?;
     let digits = &digits[word.digits.start..run[run.len() - 1].digits.end];
-
-    let quote = |len: usize, layout: Option<&Layout>| {
-        // DER says how long it is, and so shows when it has been cut short.
-        let count = alphabet.digits_for(len).min(layout.map_or(digits.len(), |_| usize::MAX));
-        let last =
-            run.binary_search_by_key(&(word.digits.start + count), |it| it.digits.end).ok()?;
+    let decode = |len| alphabet.decode_start(digits, len);
+    let end_of = |len| word.digits.start + alphabet.digits_for(len);
+    let last_word = |len| run.binary_search_by_key(&end_of(len), |it| it.digits.end).ok();
+    let quote = |last: usize, key, is_seed| {
         let fills_lines = word.starts_line && run[last].ends_line;
-        // Lines of digits in even groups count even if the decoder refuses them as damaged.
-        let is_set_apart = fills_lines
-            && (last == first || !(continues || is_as_wide(last + 1)))
-            && (alphabet == Alphabet::Hex || (first..last).all(is_as_wide));
-        let decode = |len| alphabet.decode_start(digits, len);
-        let is_seed = layout.is_some_and(Layout::is_seed);
-        let key = match layout {
-            // Any 64 bytes are a seed, so only its place can make one of it.
-            Some(_) if is_seed && !is_set_apart => return None,
-            Some(layout) => layout.key_in(&decode(len)),
-            None if !is_key_der(&decode(len.min(structure::SAMPLE))) => return None,
-            None => Record::of_der(decode(len)).ok().as_ref().and_then(public_bytes),
-        };
-        let (span, is_like_record) = (word.text.start..run[last].text.end, fills_lines && !is_seed);
-        (is_set_apart || key.is_some()).then_some(Quote { span, key, is_like_record })
+        Quote { span: word.text.start..run[last].text.end, key, is_seed, fills_lines }
     };
-    let der_len = structure::encoded_len(&alphabet.decode_start(digits, structure::HEADER));
-    let der = der_len.and_then(|len| quote(len, None));
-    der.or_else(|| layouts.iter().find_map(|layout| quote(layout.len, Some(layout))))
-}
 
-/// A container is no key, and may be the signature of a mail.
-fn is_key_der(start: &[u8]) -> bool {
-    structure::starts_with_der(start) && foreign::of_der(start).is_none_or(foreign::Format::is_key)
+    // The start of DER is evidence enough, whatever follows. A container may be a mail's signature, and
+    // another algorithm's key within a line may be one of its headers.
+    if let Some(len) = structure::encoded_len(&decode(structure::HEADER))
+        && let start = decode(len.min(structure::SAMPLE))
+        && structure::starts_with_der(&start)
+        && foreign::of_der(&start).is_none_or(|format| format.is_key() && word.starts_line)
+    {
+        let key = Record::of_der(decode(len)).ok().as_ref().and_then(public_bytes);
+        return Some(quote(last_word(len).unwrap_or(first), key, false));
+    }
+
+    // Nearly every raw key starts with a valid key of the smallest set, which is quick to rule out.
+    // Decimal digits would always pass for one.
+    let may_be_valid = LazyCell::new(|| {
+        EncapsulationKey::<MlKem512>::from_bytes(&decode(EncapsulationKey::<MlKem512>::LEN)).is_ok()
+            && digits::count(&digits[..64], |digit| digit > b'9') > 0
+    });
+    let is_as_wide = |at| run.get(at).is_some_and(|it: &Word| it.text.len() == word.text.len());
+    layouts.iter().find_map(|layout| {
+        let last = last_word(layout.len)?;
+        // Lines that hold only digits, and no sentence, count by their length alone. Any 64 bytes are a
+        // seed. Longer ones may be a damaged key, unless they are cut out of a longer block.
+        let is_uncut =
+            last == first || !(is_as_wide(first.wrapping_sub(1)) || is_as_wide(last + 1));
+        let is_set_apart = word.starts_line
+            && run[last].ends_line
+            && (layout.is_seed() || is_uncut)
+            && (alphabet == Alphabet::Hex
+                || (first..last).all(|at| run[at].ends_line || is_as_wide(at + 1)));
+        (is_set_apart || (!layout.is_seed() && *may_be_valid)).then_some(())?;
+        let key = layout.key_in(&decode(layout.len));
+        (is_set_apart || key.is_some()).then(|| quote(last, key, layout.is_seed()))
+    })
 }

@@ -31,7 +31,7 @@ pub struct Records {
     pub algorithm: Option<Algorithm>,
     pub is_single: bool,
     pub encoding: &'static str,
-    framing: Framing,
+    pub framing: Framing,
     ahead: VecDeque<Record>,
     first_kind: Kind,
 }
@@ -86,10 +86,6 @@ impl Records {
     /// The record that [`next`](Self::next) will give first.
     pub fn first(&self) -> &Record {
         &self.ahead[0]
-    }
-
-    pub fn estimated_count(&self) -> Option<u64> {
-        self.framing.estimated_count()
     }
 
     /// Whether one of the records to come is a certificate's key.

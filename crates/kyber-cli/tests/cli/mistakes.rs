@@ -161,7 +161,7 @@ fn a_key_given_as_an_argument_is_not_repeated() {
     let seed = counting_seed();
     let file = pem("PRIVATE KEY", &pkcs8(ML_KEM_768, &seed));
     let random = s.ok("convert a.key --format raw");
-    let spaced = [" ", ":", "-", ", 0x"].map(|between| spaced_hex(&seed, between));
+    let spaced = [" ", ":", "-", ", 0x", "\\x"].map(|between| spaced_hex(&seed, between));
     let others = [hex(&seed), base64(&seed), wrap(&base64(&seed), 76), base64url(&random), file];
     for key in spaced.into_iter().chain(others) {
         for (command, status) in
@@ -172,7 +172,12 @@ fn a_key_given_as_an_argument_is_not_repeated() {
         }
     }
     // Without quotes, the shell splits a key into several arguments.
-    for words in [wrap(&hex(&seed), 8), wrap(&hex(&seed), 64), wrap(&base64(&random), 76)] {
+    for words in [
+        wrap(&hex(&seed), 8),
+        wrap(&hex(&seed), 64),
+        wrap(&base64(&random), 76),
+        wrap(&base64(&random), 44),
+    ] {
         s.misused(&format!("pubkey a.key {words}"), &["may be a key"]);
     }
     s.fails(&format!("decaps {}", wrap(&hex(&seed), 64)), &["may be a key"]);

@@ -72,8 +72,10 @@ fn encrypted_keys_go_both_ways() {
         openssl(&s, &format!("{encrypt} {options}"));
         assert_eq!(s.ok("convert locked --decrypt --passphrase-file pw"), s.read("a.key"));
     }
-    openssl(&s, "pkey -in a.key -aes256 -passout file:pw -text -out locked");
-    assert_eq!(s.ok("pubkey locked --passphrase-file pw"), s.read("a.pub"));
+    for text in ["-text", "-text_pub"] {
+        openssl(&s, &format!("pkey -in a.key -aes256 -passout file:pw {text} -out locked"));
+        assert_eq!(s.ok("pubkey locked --passphrase-file pw"), s.read("a.pub"));
+    }
     openssl(&s, &format!("{encrypt} -v1 PBE-SHA1-3DES"));
     s.fails("pubkey locked --passphrase-file pw", &["not supported", "openssl pkcs8"]);
 }

@@ -36,7 +36,7 @@ fn a_passphrase_may_look_like_markup() {
         let output = s.run("pubkey locked --passphrase-file pw");
         assert_eq!((stderr(&output), output.stdout), (String::new(), s.read("a.pub")));
     }
-    s.ok("keygen k --encrypt --passphrase-file pw");
+    assert_message(&s.run("keygen k --encrypt --passphrase-file pw"), 0, &["the rest is not used"]);
 }
 
 #[test]
@@ -60,6 +60,8 @@ fn every_file_gives_the_passphrase_that_it_always_has() {
         ([&little[..], b"\r\0\n\0more"].concat(), utf8),
         ([&little[..], b"\n"].concat(), utf8),
         (big, utf8),
+        (utf16("\u{feff}\u{feff}a\r\n", u16::to_le_bytes), "\u{feff}a".as_bytes()),
+        (b"\xff\xfea\0b".to_vec(), b"ab"),
         (b"gr\xfc\xdfe\n".to_vec(), b"gr\xfc\xdfe"),
         (b"\xff\xfea\0\0\xd8".to_vec(), "a\u{fffd}".as_bytes()),
     ] {

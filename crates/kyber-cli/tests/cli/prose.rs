@@ -1,7 +1,7 @@
 //! Text among PEM blocks is passed over, and a key never is.
 
 use crate::fixtures::*;
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Sandbox, assert_message, stderr};
 
 #[test]
 fn no_record_is_passed_over() {
@@ -128,6 +128,22 @@ fn a_damaged_key_between_blocks_is_not_prose_either() {
 }
 
 #[test]
+fn der_between_blocks_counts_whatever_follows_its_start() {
+    let (s, _) = Sandbox::with_exchange();
+    crate::encryption::lock(&s);
+    let block = s.read_text("a.pub");
+    let body = |file| -> String {
+        s.read_text(file).lines().filter(|line| !line.starts_with('-')).collect()
+    };
+    let (public, locked) = (body("a.pub"), body("locked"));
+    let slips = [format!("{}{}", &public[..300], &public[301..]), format!("{public}A")];
+    for text in slips.into_iter().chain([format!("Bob: {locked}"), wrap(&locked, 60)]) {
+        s.write("team", format!("{block}{text}\n12 Oct\n{block}"));
+        s.fails("encaps team -o x", &["record 2", "another encoding"]);
+    }
+}
+
+#[test]
 fn a_seed_counts_among_private_keys() {
     let (s, secret) = Sandbox::with_exchange();
     let (block, own) = (s.read_text("a.key"), s.ok("convert a.key --format raw"));
@@ -135,8 +151,14 @@ fn a_seed_counts_among_private_keys() {
     for (own, other) in layouts(&own).iter().zip(layouts(&other)) {
         s.write("keys", format!("{block}{other}\n{block}"));
         s.fails("pubkey keys", &["record 2", "another encoding"]);
+        s.write("keys", format!("{block}Made at 10:30\n{other}\n12 Oct\n{other}\n{block}"));
+        s.fails("pubkey keys", &["line 6", "another encoding"]);
+        // Beside one key it may as well be a digest, and the file has to open.
+        s.write("one", format!("{block}{}{other}\n", s.read_text("a.pub")));
+        assert_message(&s.run("decaps one a.ct"), 0, &["warning", "second private key"]);
         s.write("noted", format!("{block}Its seed is:\n{own}\n"));
-        assert_eq!(s.text("decaps noted a.ct"), secret);
+        let output = s.run("decaps noted a.ct");
+        assert_eq!((stderr(&output), output.stdout), (String::new(), secret.clone().into()));
     }
     s.write("summed", format!("{block}{}  a.key\nSHA-512: {0}\n", hex(&other)));
     assert_eq!(s.text("decaps summed a.ct"), secret);
@@ -147,8 +169,10 @@ fn text_may_describe_the_block_beside_it() {
     let (s, _) = Sandbox::with_exchange();
     let (block, raw) = (s.read_text("a.pub"), s.ok("convert a.pub --format raw"));
     let rule = "\u{2550}".repeat(2000);
+    let numbers: String = (1..600).map(|n| format!("{n}\n")).collect();
     let essay = "Please keep this key and use it for all that you send us next year\n".repeat(200);
-    for text in [format!("RAW={}\n", base64(&raw)), format!("It is {}.\n", hex(&raw)), rule, essay]
+    for text in
+        [format!("RAW={}\n", base64(&raw)), format!("It is {}.\n", hex(&raw)), rule, essay, numbers]
     {
         s.write("noted", format!("{text}{block}{text}"));
         assert_eq!(s.text("convert noted"), block);

@@ -142,7 +142,12 @@ fn for_each_set<L: Wide, const FIRST: usize, const LAYERS: usize>(
     for block in 0..1 << FIRST {
         for offset in 0..stride {
             let start = block * (N >> FIRST) + offset;
-            let v = &mut [lanes.splat(0); 16][..1 << LAYERS];
+            // Slicing one array would be a call at `opt-level` z, which would hide the length.
+            let v: &mut [L::Vector] = match LAYERS {
+                2 => &mut [lanes.splat(0); 4],
+                3 => &mut [lanes.splat(0); 8],
+                _ => &mut [lanes.splat(0); 16],
+            };
             unroll(
                 v.len(),
                 #[inline(always)]

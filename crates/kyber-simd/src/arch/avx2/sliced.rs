@@ -16,7 +16,8 @@ use crate::wide::{SecondState, Wide, WideState, WideWord};
 
 type Word = WideWord<Avx2>;
 
-/// Moves bits 0 to 2 of each byte's bit number out, and the number of the state in.
+/// From the plain layout to the sliced one. Each step is a transposition: three bits of a bit's position
+/// in its word change places with three bits of the number of its state.
 #[inline(always)]
 pub fn slice(lanes: Avx2, [a, b, c, d]: Word) -> Word {
     let ((a, b), (c, d)) = (swap_bits::<4>(lanes, a, b), swap_bits::<4>(lanes, c, d));
@@ -78,7 +79,7 @@ static SLICED_CONSTANTS: [[[u8; 16]; 4]; 24] = {
 /// Five words, one for each column: their parities, or what θ adds to them.
 type Columns = [Word; 5];
 
-/// The order of the rows in which the fewest of θ's vectors wait in registers.
+/// The rows are computed in this order, because it keeps the fewest of θ's vectors waiting in registers.
 const ROWS: [usize; 5] = [4, 3, 0, 1, 2];
 
 /// Keccak-f\[1600\]: one round an iteration, from `state` to `second` and back.
@@ -134,7 +135,11 @@ pub fn permute(lanes: Avx2, state: &mut WideState<Avx2>, second: &mut SecondStat
                                     ));
                                 // No constant has a bit in vector 2.
                                 if (x, y) == (0, 0) && j != 2 {
-                                    word = word ^ lanes.load_blocks(|_| &constant[j]);
+                                    word = word
+                                        ^ lanes.load_blocks(
+                                            #[inline(always)]
+                                            |_| &constant[j],
+                                        );
                                 }
                                 write(&mut to[x + 5 * y][j], word);
                                 parities[x][j] =
@@ -154,7 +159,8 @@ pub fn permute(lanes: Avx2, state: &mut WideState<Avx2>, second: &mut SecondStat
 /// Vector j takes those numbered j and j − 1, so vector 0 comes last.
 #[inline(always)]
 fn write_theta(lanes: Avx2, parities: &Columns, last: usize, theta: &mut Columns) {
-    let known: &[usize] = [&[][..], &[1], &[2], &[3, 0]][last];
+    const KNOWN: [&[usize]; 4] = [&[], &[1], &[2], &[3, 0]];
+    let known = KNOWN[last];
     unroll(
         known.len(),
         #[inline(always)]
@@ -189,7 +195,11 @@ fn rho_pi(
         |x| {
             let Source { word, column, rotation: bits } = SOURCES[x + 5 * y];
             let (source, bytes) = rotation(j, bits);
-            let theta = *loaded[column][source].get_or_insert_with(|| read(&theta[column][source]));
+            let theta = match loaded[column][source] {
+                Some(theta) => theta,
+                None => read(&theta[column][source]),
+            };
+            loaded[column][source] = Some(theta);
             b[x] = rotate_bytes(lanes, theta ^ read(&a[word][source]), bytes);
         },
     );
@@ -237,14 +247,17 @@ const fn rotation(j: usize, bits: u32) -> (usize, usize) {
 
 #[inline(always)]
 fn rotate_bytes(lanes: Avx2, v: I16x16, bytes: usize) -> I16x16 {
-    const INDICES: [u8; 32] = {
-        let mut indices = [0; 32];
+    const INDICES: &[[u8; 16]; 16] = &{
+        let mut indices = [[0; 16]; 16];
         let mut i = 0;
-        while i < 32 {
-            indices[i] = i as u8 % 16;
+        while i < 16 * 16 {
+            indices[i / 16][i % 16] = ((i + 16 - i / 16) % 16) as u8;
             i += 1;
         }
         indices
     };
-    v.lookup(lanes.load_blocks(|_| INDICES[16 - bytes..].first_chunk().expect("at most 16 bytes")))
+    v.lookup(lanes.load_blocks(
+        #[inline(always)]
+        |_| &INDICES[bytes],
+    ))
 }
