@@ -1,4 +1,4 @@
-//! A `GpuBatch` as the one subject of the shared tests.
+//! A `GpuBatch` as a subject of the shared tests, on the first OpenCL device.
 //!
 //! `KYBER_TEST_BUILD="SCHEDULE REDUCTION"`, such as `plain montgomery`, replaces the default build.
 
@@ -11,16 +11,19 @@ use kyber_gpu::{
     Algorithm, Ciphertext, Device, EncapsulationKey, Error, GpuBatch, NttSchedule, Options,
     ParameterSet, Reduction, Seed, WithRngError, kem,
 };
-pub use support::subject::{KeyPair, Sent, Subject, reference};
-use support::{Exhausted, Tape, with_parameter_set};
+
+use super::{KeyPair, Sent, Subject};
+use crate::{Exhausted, Tape, with_parameter_set};
 
 /// Not a multiple of a tile or a work-group, and short enough for most tests to go round all the streams.
 pub const CHUNK_LEN: usize = 150;
 
+/// The first OpenCL device. A test that asks for it fails if there is none.
 pub fn device() -> Device {
     kyber_gpu::devices().expect("an OpenCL device").remove(0)
 }
 
+/// The options with which the tests build the kernels.
 pub fn options() -> Options {
     let mut options = Options::default();
     options.chunk_len = Some(CHUNK_LEN);
@@ -43,11 +46,12 @@ pub fn batch<P: ParameterSet>() -> MutexGuard<'static, GpuBatch<P>> {
     batch.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-pub fn subjects(algorithm: Algorithm) -> Vec<Box<dyn Subject>> {
+/// The subject that runs `algorithm` on the device.
+pub fn subject(algorithm: Algorithm) -> Box<dyn Subject> {
     fn on_device<P: ParameterSet>() -> Box<dyn Subject> {
         Box::new(OnDevice(PhantomData::<P>))
     }
-    vec![with_parameter_set!(algorithm, on_device())]
+    with_parameter_set!(algorithm, on_device())
 }
 
 struct OnDevice<P>(PhantomData<P>);

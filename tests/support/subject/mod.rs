@@ -4,6 +4,8 @@
 //! of the tests by implementing [`Subject`] and appearing in [`subjects`].
 
 mod batched;
+#[cfg(feature = "gpu")]
+pub mod device;
 mod one_at_a_time;
 
 use std::fmt::Display;
@@ -62,7 +64,15 @@ pub trait Subject: Display {
 }
 
 /// Every subject for `algorithm`, on every backend in [`scope`].
+///
+/// With `KYBER_TEST_SUBJECT=gpu` in the environment, the OpenCL device is the only subject instead.
 pub fn subjects(algorithm: Algorithm) -> Vec<Box<dyn Subject>> {
+    match std::env::var("KYBER_TEST_SUBJECT").as_deref() {
+        Err(_) => {}
+        #[cfg(feature = "gpu")]
+        Ok("gpu") => return vec![device::subject(algorithm)],
+        Ok(other) => panic!("no subject '{other}': there is only `gpu`, with the feature `gpu`"),
+    }
     let on = |backend| with_parameter_set!(algorithm, subjects_on(backend));
     scope::backends().into_iter().flat_map(on).collect()
 }

@@ -9,12 +9,14 @@ use kyber_gpu::{
     Algorithm, DecapsulationKey, Device, Error, GpuBatch, GpuError, MlKem512, ParameterSet, kem,
 };
 use support::fixtures::{arrays, assert_items, key_pair, set_coefficient, slices, typed_key};
-use support::{Stream, Tape};
+use support::subject::device::{CHUNK_LEN, batch, device, options, subject};
+use support::subject::reference;
+use support::{Stream, Tape, test_each_algorithm};
 
-use crate::subject::{CHUNK_LEN, batch, device, options, reference, subjects};
-use crate::test_each_algorithm;
-
-test_each_algorithm!(matrices_that_need_a_fourth_block);
+test_each_algorithm!(
+    #[ignore = "needs an OpenCL device"]
+    matrices_that_need_a_fourth_block
+);
 
 /// Each ρ is a little-endian counter from `tests/kernels/hasher/unlucky.rs` of the workspace, which checks
 /// that it has the property: a fourth block at each entry, at several entries, or by a few candidates.
@@ -25,7 +27,7 @@ fn matrices_that_need_a_fourth_block(algorithm: Algorithm) {
     let eks: Vec<_> = counters.map(|c| [t_hat, &c.to_le_bytes(), &[0; 28]].concat()).collect();
     let messages = arrays("messages", eks.len());
     let expected = reference(algorithm).encapsulate_valid(&slices(&eks), &messages);
-    let found = subjects(algorithm)[0].encapsulate_valid(&slices(&eks), &messages);
+    let found = subject(algorithm).encapsulate_valid(&slices(&eks), &messages);
     assert_items(&found, &expected, format_args!("{algorithm}"));
 }
 
@@ -92,7 +94,7 @@ fn refused_items_keep_their_places_and_draw_nothing() {
     let bytes = Stream::new("refusals").bytes(32 * eks.len());
     let (mut tape, mut expected_tape) = (Tape::new(&bytes), Tape::new(&bytes));
     let expected = reference(algorithm).encapsulate(&slices(&eks), &mut expected_tape).unwrap();
-    let found = subjects(algorithm)[0].encapsulate(&slices(&eks), &mut tape).unwrap();
+    let found = subject(algorithm).encapsulate(&slices(&eks), &mut tape).unwrap();
     assert_items(&found, &expected, format_args!("keys"));
     assert_eq!(tape.draws, expected_tape.draws);
 
