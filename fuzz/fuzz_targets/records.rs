@@ -2,25 +2,19 @@
 
 #![no_main]
 
-#[path = "../../crates/kyber-cli/src/decrypt.rs"]
-mod decrypt;
-#[allow(dead_code, unused_imports, reason = "parts serve the command's writers")]
-#[path = "../../crates/kyber-cli/src/read/mod.rs"]
-mod read;
-
 use std::io::{self, Cursor, Read};
 
 use der::{Encode, asn1::OctetStringRef};
+use kyber_cli::read::{self, Decoder, Kind, Record, Records, Request, Result, Set, Source, Want};
 use kyber_fuzz::fixtures::{
     ML_DSA_65, base64, base64url, certificate, counting_seed, hex, jwk, pem, spki, wrap,
 };
 use kyber_fuzz::{Choices, Tally, key_files, oracle, write_seeds};
 use kyber_simd::{Algorithm, MlKem768, kem};
 use kyber_workspace::subject::KeyPair;
+use kyber_workspace::with_parameter_set;
 use pkcs5::{pbes2::Parameters, scrypt};
 use pkcs8::EncryptedPrivateKeyInfoRef;
-
-use self::read::{Decoder, Kind, Record, Records, Request, Result, Set, Source, Want, with_set};
 
 static TALLY: Tally<14> = Tally::new([
     "pem",
@@ -129,7 +123,9 @@ fn read_all(options: &Options, source: Source, found: &mut Vec<Vec<u8>>) -> Resu
         assert_eq!(record.number, found.len() as u64 + 1);
         found.push(match records.algorithm {
             _ if record.number > MAX_DECODED => Vec::new(),
-            Some(algorithm) if !record.is_locked() => with_set!(algorithm, decode(&record))?,
+            Some(algorithm) if !record.is_locked() => {
+                with_parameter_set!(algorithm, decode(&record))?
+            }
             _ => {
                 assert!(record.is_locked() && !options.has_passphrase);
                 TALLY.count("locked");
