@@ -59,4 +59,5 @@ is_rust() {
 }
 
 # checks/vectors/fetch puts the published vectors here, unless KYBER_VECTORS names another folder.
-vectors=${KYBER_VECTORS:-$root/target/vectors}
+vectors=${KYBER_VECTORS:-target/vectors}
+[[ $vectors == /* ]] || vectors=$root/$vectors
