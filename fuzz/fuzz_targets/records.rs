@@ -104,7 +104,7 @@ fn check(options: &Options, file: &[u8]) {
 
     let [whole, trickled] =
         [Source::new(Cursor::new(file.clone()), size), Source::new(trickle(), size)]
-            .map(|source| read::FirstLine::of(source).ok().map(|line| line.bytes));
+            .map(|source| kyber_cli::first_line::FirstLine::of(source).ok().map(|line| line.bytes));
     assert_eq!(whole, trickled);
 }
 

@@ -7,4 +7,5 @@
 
 mod decrypt;
 #[allow(missing_docs, reason = "it is no public interface")]
+pub mod first_line;
 pub mod read;

@@ -17,6 +17,7 @@ mod encode;
 mod encrypt;
 mod engine;
 mod files;
+mod first_line;
 mod gpu;
 mod input;
 mod interrupt;

@@ -5,7 +5,8 @@ use std::path::Path;
 
 use memchr::memmem;
 
-use crate::read::{FirstLine, Problem, Result};
+use crate::first_line::FirstLine;
+use crate::read::{Problem, Result};
 use crate::{input, interrupt};
 
 /// How the first line of a document or a configuration file starts. Whatever follows such a line is

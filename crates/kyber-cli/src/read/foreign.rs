@@ -23,7 +23,7 @@ enum Sign {
 /// A format's name, the remedy, and the signs of which any one will do.
 pub struct Format(&'static str, &'static str, &'static [Sign]);
 
-const NEW_KEY: &str = "ask for an ML-KEM key, or make one with `kyber keygen NAME`";
+pub const NEW_KEY: &str = "ask for an ML-KEM key, or make one with `kyber keygen NAME`";
 const RAW_KEY: &str = "one such identifier has served both round-3 Kyber and ML-KEM, so export the \
     raw key, and find its algorithm as docs/key-formats.md describes";
 const UNPACK: &str = "give the key or ciphertext itself, in a file of its own";
@@ -123,11 +123,6 @@ pub fn of_start(file: &[u8]) -> Option<&'static Format> {
 
 pub fn of_bytes(bytes: &[u8]) -> Option<&'static Format> {
     find(|sign| matches!(sign, Bytes(test) if test(bytes)))
-}
-
-/// For an algorithm that is not in the table.
-pub fn other_algorithm(what: &str) -> Problem {
-    Problem::new(format!("{what}, not ML-KEM or Kyber")).remedy(NEW_KEY)
 }
 
 pub fn other_encryption(what: &str) -> Problem {

@@ -6,8 +6,8 @@
 //!
 //! Each module imports only those that stand before it here.
 //!
-//! 1. `problem`, `set` and `kind` are the vocabulary. `source` buffers the bytes, `digits` reads
-//!    hex and base64, and `first_line` reads a passphrase file.
+//! 1. `problem`, `set` and `kind` are the vocabulary. `source` buffers the bytes, and `digits`
+//!    reads hex and base64.
 //! 2. `foreign` names what is not ours, `structure` looks into DER, `record` holds one key or
 //!    ciphertext, and `decoder` checks it.
 //! 3. `survey` decides the encoding, and `lengths` what bytes without a label may be.
@@ -19,7 +19,6 @@ mod companions;
 mod decoder;
 mod digits;
 mod encrypted;
-mod first_line;
 mod foreign;
 mod framing;
 mod jwk;
@@ -38,8 +37,7 @@ mod structure;
 mod survey;
 
 pub use self::decoder::{Decoder, PrivateKey};
-pub use self::digits::Alphabet;
-pub use self::first_line::FirstLine;
+pub use self::digits::{Alphabet, is_clean_utf8};
 pub use self::kind::{Kind, Want};
 use self::lengths::Layout;
 pub use self::problem::{Problem, Result, Severity};
@@ -47,6 +45,6 @@ pub use self::record::Record;
 pub use self::records::{Records, Request};
 pub(crate) use self::set::with_set;
 pub use self::set::{Set, has_der};
-pub use self::source::Source;
+pub use self::source::{MAX_RECORD, Source};
 pub use self::structure::starts_with_der;
 pub use self::survey::passes_for_raw;

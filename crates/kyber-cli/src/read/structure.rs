@@ -68,7 +68,8 @@ pub fn algorithm_of(der: &[u8]) -> Result<Algorithm> {
     match (pkix::algorithm_of(der), foreign::first_oid(der)) {
         (Ok(algorithm), Some(_)) => Ok(algorithm),
         (Err(Error::NotMlKem), Some(oid)) if foreign::of_der(der).is_none() => {
-            Err(foreign::other_algorithm(&format!("the key's algorithm is {oid}")))
+            Err(Problem::new(format!("this is a key of {oid}, not ML-KEM"))
+                .remedy(foreign::NEW_KEY))
         }
         _ => Err(named(der, MALFORMED)),
     }

@@ -2,9 +2,7 @@
 
 use encoding_rs::Encoding;
 
-use super::Result;
-use super::digits::is_clean_utf8;
-use super::source::{MAX_RECORD, Source};
+use crate::read::{MAX_RECORD, Result, Source, is_clean_utf8};
 
 #[derive(Clone)]
 pub struct FirstLine {
