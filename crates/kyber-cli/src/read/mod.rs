@@ -1,8 +1,8 @@
 //! The one reader of keys and ciphertexts. It streams, in bounded memory, from any `Read`.
 //!
-//! This tree touches no file, and of the rest of the crate it names only `decrypt`, so `lib.rs` can
-//! offer it to the fuzzer. [`Records::open`] and [`Decoder`] are its two halves: the first cuts
-//! a file into records on one thread, and the second turns them into keys on many.
+//! This tree touches no file, and of the rest of the crate it names only `decrypt`, so the fuzzer can
+//! use it. [`Records::open`] cuts a file into records on one thread, and [`Decoder`] turns them into
+//! keys on many.
 //!
 //! Each module imports only those that stand before it here.
 //!

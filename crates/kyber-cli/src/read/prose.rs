@@ -63,13 +63,12 @@ fn strays(text: &[u8], neighbours: [Option<&Record>; 2]) -> Vec<Quote> {
     let sets = [MlKem1024, MlKem768, MlKem512].map(Layout::all_of);
     let mut layouts =
         [sets.map(|[_, expanded, ..]| expanded), sets.map(|[.., public, _]| public)].concat();
-    let alphabets = Alphabet::ALL.into_iter().filter(|it| text.len() >= it.digits_for(64));
-    let algorithm =
-        alphabets.clone().next().and_then(|_| blocks().find_map(|block| block.algorithm().ok()));
+    let named = || blocks().find_map(|block| block.algorithm().ok());
+    let algorithm = (text.len() >= Alphabet::Base64.digits_for(64)).then(named).flatten();
     layouts.push(Layout::all_of(algorithm.unwrap_or(MlKem768))[0]);
 
     let known = LazyCell::new(|| blocks().filter_map(public_bytes).collect::<Vec<_>>());
-    let quotes = alphabets.flat_map(|alphabet| quotes::find(text, alphabet, &layouts));
+    let quotes = Alphabet::ALL.into_iter().flat_map(|digits| quotes::find(text, digits, &layouts));
     // A whole key on lines of its own may be meant as a record, even if it is the neighbour's key.
     let describes = |quote: &Quote| {
         (quote.is_seed || is_dump(text, quote) || !quote.fills_lines)
@@ -91,9 +90,7 @@ fn is_boundary(line: &[u8]) -> bool {
 }
 
 pub fn other_encoding(line: u64) -> Problem {
-    Problem::new("a key or other data in another encoding stands among the PEM blocks")
-        .remedy(
-            "bring it to PEM with `kyber convert` and join the files, or remove it if it is no key",
-        )
-        .on_line(line)
+    let cause = "a key or other data in another encoding stands among the PEM blocks";
+    let remedy = "bring it to PEM with `kyber convert`, or remove it if it is no key";
+    Problem::new(cause).remedy(remedy).on_line(line)
 }

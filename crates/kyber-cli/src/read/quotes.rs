@@ -30,16 +30,15 @@ struct Word {
 pub fn find(text: &[u8], alphabet: Alphabet, layouts: &[Layout]) -> Vec<Quote> {
     let is_in_word = |byte| Alphabet::Base64.spells(&[byte]) | Alphabet::Base64Url.spells(&[byte]);
     let pieces: Vec<&[u8]> = text.chunk_by(|&a, &b| is_in_word(a) == is_in_word(b)).collect();
-    let breaks_line =
-        |gap: Option<&&[u8]>| gap.is_none_or(|gap| digits::find_line_end(gap).is_some());
+    let breaks_line = |gap: usize| digits::find_line_end(pieces[gap]).is_some();
     let (mut digits, mut words, mut at) = (Vec::new(), Vec::new(), 0);
     for (i, piece) in pieces.iter().enumerate() {
         let (start, text) = (digits.len(), at..at + piece.len());
         at = text.end;
         alphabet.gather(piece, &mut digits);
         if digits.len() > start && alphabet.spells(&digits[start..]) {
-            let starts_line = i < 2 || breaks_line(pieces.get(i - 1));
-            let ends_line = i + 2 >= pieces.len() || breaks_line(pieces.get(i + 1));
+            let starts_line = i < 2 || breaks_line(i - 1);
+            let ends_line = i + 2 >= pieces.len() || breaks_line(i + 1);
             words.push(Word { text, digits: start..digits.len(), starts_line, ends_line });
         }
     }
@@ -84,12 +83,14 @@ fn quote_at(
         return Some(quote(last_word(len).unwrap_or(first), key, false));
     }
 
-    // Nearly every raw key starts with a valid key of the smallest set, which is quick to rule out.
-    // Decimal digits would always pass for one.
-    let may_be_valid = LazyCell::new(|| {
-        EncapsulationKey::<MlKem512>::from_bytes(&decode(EncapsulationKey::<MlKem512>::LEN)).is_ok()
-            && digits::count(&digits[..64], |digit| digit > b'9') > 0
-    });
+    // Decimal digits are no hex, and hex is no base64, although they would pass the checks.
+    let (start, is_hex) = (digits.get(..64)?, alphabet == Alphabet::Hex);
+    let is_decimal = digits::count(start, |digit| digit.wrapping_sub(b'0') < 10) == start.len();
+    (!is_decimal && Alphabet::Hex.spells(start) == is_hex).then_some(())?;
+    // Nearly every raw key starts with 800 bytes that are a key of the smallest set, which is quick
+    // to rule out. One byte more fills the last group of base64.
+    let is_key = |bytes: &[u8]| EncapsulationKey::<MlKem512>::from_bytes(bytes).is_ok();
+    let may_be_valid = LazyCell::new(|| decode(801).get(..800).is_some_and(is_key));
     let is_as_wide = |at| run.get(at).is_some_and(|it: &Word| it.text.len() == word.text.len());
     layouts.iter().find_map(|layout| {
         let last = last_word(layout.len)?;
@@ -100,8 +101,7 @@ fn quote_at(
         let is_set_apart = word.starts_line
             && run[last].ends_line
             && (layout.is_seed() || is_uncut)
-            && (alphabet == Alphabet::Hex
-                || (first..last).all(|at| run[at].ends_line || is_as_wide(at + 1)));
+            && (is_hex || (first..last).all(|at| run[at].ends_line || is_as_wide(at + 1)));
         (is_set_apart || (!layout.is_seed() && *may_be_valid)).then_some(())?;
         let key = layout.key_in(&decode(layout.len));
         (is_set_apart || key.is_some()).then(|| quote(last, key, layout.is_seed()))

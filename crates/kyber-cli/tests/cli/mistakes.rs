@@ -56,7 +56,7 @@ fn files_that_are_not_there_or_hold_nothing() {
     s.fails("decaps missing a.ct", &["missing", "check the path"]);
     s.fails(&format!("keygen k --seed {}", hex(&counting_seed())), &["only from files"]);
     s.fails("decaps folder a.ct", &["folder", "directory"]);
-    s.fails("decaps a.key -", &["standard input", "empty"]);
+    assert_message(&s.run_with("decaps a.key -", b""), 1, &["standard input", "empty"]);
     for contents in ["", " \r\n", "\u{feff}"] {
         s.write("blank", contents);
         s.fails("decaps a.key blank", &["blank", "empty"]);

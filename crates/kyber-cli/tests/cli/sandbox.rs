@@ -77,7 +77,7 @@ impl Sandbox {
     }
 
     pub fn run(&self, arguments: &str) -> Output {
-        self.run_with(arguments, b"")
+        self.command(arguments).stdin(Stdio::null()).output().unwrap()
     }
 
     /// The standard output of a command that must succeed.
