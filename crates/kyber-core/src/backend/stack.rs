@@ -25,6 +25,9 @@ impl Depth {
     /// The single scheme on vector kernels.
     pub const VECTOR_KERNELS: Self = Self(4);
 
+    /// The same at `opt-level` `s` or `z`, where the Keccak states do not stay in registers.
+    pub const SMALL_VECTOR_KERNELS: Self = Self(8);
+
     /// The multi-way scheme, with vectors of up to 64 bytes.
     pub const GROUP: Self = Self(24);
 

@@ -35,7 +35,11 @@ pub fn with_workspace<C: Cpu<WAYS>, const WAYS: usize>(
     zeroed(&mut decoded[..rows]);
     polys.wipe();
     ntt_poly.wipe();
-    wipe_stack(Depth::VECTOR_KERNELS);
+    wipe_stack(if cfg!(optimised_for_size) {
+        Depth::SMALL_VECTOR_KERNELS
+    } else {
+        Depth::VECTOR_KERNELS
+    });
     cpu.wipe_registers();
 }
 
