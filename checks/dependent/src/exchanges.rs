@@ -13,6 +13,18 @@ pub fn single(backend: Backend) {
     assert_eq!(kem.decapsulate(&imported, &ciphertext), sent);
 }
 
+/// Single calls and a new batch in one function, so that all of its locals are alive together.
+pub fn mixed(backend: Backend) {
+    let kem = Kem::<MlKem1024>::with_backend(backend);
+    let dk = kem.generate().unwrap();
+    let ek = dk.encapsulation_key().clone();
+    let (ciphertext, sent) = kem.encapsulate(&ek).unwrap();
+    assert_eq!(kem.decapsulate(&dk, &ciphertext), sent);
+    let mut batch = Batch::<MlKem1024>::with_backend(backend);
+    let received = batch.decapsulate(vec![(&dk, &ciphertext); black_box(100)]);
+    assert!(received.iter().all(|secret| *secret == sent));
+}
+
 pub fn prepared(backend: Backend) {
     let kem = Kem::<MlKem1024>::with_backend(backend);
     ephemeral_recipient(kem);

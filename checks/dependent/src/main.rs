@@ -34,7 +34,8 @@ fn main() -> ExitCode {
 
 type Exchange = fn(Backend);
 
-const MODES: [(&str, Exchange); 3] = [
+const MODES: [(&str, Exchange); 4] = [
+    ("mixed", exchanges::mixed),
     ("single", exchanges::single),
     ("prepared", exchanges::prepared),
     ("batched", exchanges::batched),

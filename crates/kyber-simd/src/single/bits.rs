@@ -24,7 +24,7 @@ impl<L: Lanes, const D: usize> Unpacker<L, D> {
 
     #[inline(always)]
     pub fn new(lanes: L) -> Self {
-        // Hidden, or the compiler replaces the multiplication by three other instructions.
+        // If the compiler saw the constant, it would replace the multiplication by three instructions.
         Self { lanes, to_top: lanes.load(black_box(&Self::LAYOUT.to_top)) }
     }
 

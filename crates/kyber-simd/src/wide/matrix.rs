@@ -77,7 +77,7 @@ pub fn accept_by_lookup<L: Wide>(
         [0, 1, 1, 2, 3, 4, 4, 5, 6, 7, 7, 8, 9, 10, 10, 11],
         [4, 5, 5, 6, 7, 8, 8, 9, 10, 11, 11, 12, 13, 14, 14, 15],
     ];
-    // Hidden, or the compiler replaces each of their instructions by two or three.
+    // If the compiler saw these constants, it would replace each use by two or three instructions.
     let (windows, to_top, q) = black_box((&WINDOWS, &[16, 1], &[Q, Q]));
     let windows = [lanes.load_blocks(|_| &windows[0]), lanes.load_blocks(|_| &windows[1])];
     let (to_top, q) = (lanes.splat_pair(to_top), lanes.splat_pair(q));

@@ -1,4 +1,4 @@
-//! Between each operation's own bytes and transposed words, 16 bytes of each at a time.
+//! Turns each operation's own bytes into transposed words and back, 16 bytes at a time.
 
 use super::Wide;
 use crate::lanes::{Vector, kernel};

@@ -155,8 +155,8 @@ pub fn permute(lanes: Avx2, state: &mut WideState<Avx2>, second: &mut SecondStat
     }
 }
 
-/// Writes the vectors of θ that vectors 0 to `last` of the parities have just made known.
-/// Vector j takes those numbered j and j − 1, so vector 0 comes last.
+/// Writes as much of θ's addend as can be computed once vectors 0 to `last` of the parities are known.
+/// Its vector j needs vectors j and j − 1 of the parities, modulo 4, so its vector 0 comes last.
 #[inline(always)]
 fn write_theta(lanes: Avx2, parities: &Columns, last: usize, theta: &mut Columns) {
     const KNOWN: [&[usize]; 4] = [&[], &[1], &[2], &[3, 0]];
@@ -238,7 +238,8 @@ fn pin(mut v: I16x16) -> I16x16 {
     v
 }
 
-/// Vector `j` of a word rotated left by `bits` is this vector, rotated left by this many bytes.
+/// Says how to get vector `j` of a word that is rotated left by `bits`: which of the word's vectors to
+/// take, and by how many bytes to rotate that left.
 #[inline(always)]
 const fn rotation(j: usize, bits: u32) -> (usize, usize) {
     let source = (j + 64 - bits as usize) & 3;

@@ -48,7 +48,7 @@ impl Wide for Avx512 {
     }
 
     #[inline(always)]
-    fn permute_wide(self, state: &mut WideState<Self>, _spare: &mut SecondState<Self>) {
+    fn permute_wide(self, state: &mut WideState<Self>, _second: &mut SecondState<Self>) {
         for r in 0..4 {
             let vectors = state.as_flattened_mut()[r..].first_chunk_mut().expect("3 + 97 ≤ 100");
             // SAFETY: `self` proves AVX-512 F.

@@ -16,10 +16,10 @@ pub struct I16x8(pub(super) int16x8_t);
 impl Lanes for Neon {
     const WIDTH: usize = 8;
     type Vector = I16x8;
-    /// A sum for each lane. Neighbours are added only once, in the reduction.
+    /// Each lane has a sum of its own. Neighbours are added only once, in the reduction.
     type Sums = [int32x4_t; 2];
 
-    /// A frame for each kernel, so that the stack to wipe is the deepest of them and not their sum.
+    /// Each kernel gets a frame of its own, so the stack to wipe is the deepest of them and not their sum.
     #[inline(never)]
     fn run<R>(self, kernel: impl FnOnce() -> R) -> R {
         kernel()

@@ -14,7 +14,7 @@ use crate::wide::{BreakEven, SecondState, Wide, WideState};
 impl Wide for Neon {
     const MERGES_FOUR_LAYERS: bool = true;
 
-    /// Not timed, so little less than a full group.
+    /// Nobody has timed these, so they are cautious: only a nearly full group runs wide.
     const BREAK_EVEN: BreakEven = BreakEven {
         generate: 8,
         encapsulate: 8,

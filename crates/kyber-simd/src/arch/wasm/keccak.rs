@@ -66,7 +66,8 @@ impl Word for U64x2 {
         self.xor(Self(v128_andnot(c.0, b.0)))
     }
 
-    /// Volatile, or the state becomes 50 locals, which V8 spills so badly that it takes twice as long.
+    /// The access is volatile to keep the state in memory. Otherwise it becomes 50 locals, which V8
+    /// spills so badly that the permutation takes twice as long.
     #[inline(always)]
     fn read(slot: &Self) -> Self {
         // SAFETY: a reference is valid for reads.

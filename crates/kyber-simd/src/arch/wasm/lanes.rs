@@ -18,7 +18,7 @@ impl Lanes for Simd128 {
     type Vector = I16x8;
     type Sums = v128;
 
-    /// A function for each kernel, since engines optimise a function at a time, the hottest first.
+    /// Each kernel is a function of its own, since engines optimise a function at a time, the hottest first.
     #[inline(never)]
     fn run<R>(self, kernel: impl FnOnce() -> R) -> R {
         kernel()

@@ -38,7 +38,7 @@ impl Wide for Simd128 {
         (I16x8(i64x2_shuffle::<0, 2>(a, b)), I16x8(i64x2_shuffle::<1, 3>(a, b)))
     }
 
-    /// A shift and a blend each, since x86 has no instruction for the whole shuffle.
+    /// Each result takes a shift and a blend, since an engine on x86 has no one instruction for it.
     #[inline(always)]
     fn pair_lanes(self, I16x8(a): I16x8, I16x8(b): I16x8) -> (I16x8, I16x8) {
         let blend = |even, odd| I16x8(i16x8_shuffle::<0, 9, 2, 11, 4, 13, 6, 15>(even, odd));
