@@ -4,8 +4,8 @@
 
 #![cfg(feature = "unstable-backend")]
 #![forbid(unsafe_code)]
+#![allow(missing_docs, clippy::should_implement_trait, reason = "it is no public interface")]
 
 mod decrypt;
-#[allow(missing_docs, reason = "it is no public interface")]
 pub mod first_line;
 pub mod read;
