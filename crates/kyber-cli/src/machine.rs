@@ -9,15 +9,13 @@ use kyber_simd::Backend;
 use crate::args::Compute;
 use crate::engine::Engines;
 use crate::gpu::{self, Gpu};
+use crate::pipeline::DEVICE_CHUNKS;
 use crate::quoting;
 use crate::read::{Problem, Result, Set};
 
 /// The backends of all CPUs, to tell one that this CPU lacks from a misspelt name.
 const BACKEND_NAMES: [&str; 7] =
     ["portable", "avx2", "avx512", "neon", "neon-sha3", "armv7-neon", "simd128"];
-
-/// A device's chunks are long, and each thread holds one.
-const THREADS_FOR_A_GPU: usize = 4;
 
 /// Where the work runs.
 #[derive(Clone, Copy)]
@@ -32,8 +30,9 @@ impl Machine {
     pub fn new(args: &Compute) -> Result<Self> {
         let machine = Self::named(args.backend.as_deref())?;
         let cores = || thread::available_parallelism().map_or(1, NonZero::get);
-        let most = if machine.gpu.is_some() { THREADS_FOR_A_GPU } else { usize::MAX };
-        Ok(Self { threads: args.threads.map_or_else(|| cores().min(most), usize::from), ..machine })
+        // A thread that drives a device waits for much of its time, so their number does not follow the cores.
+        let default = || if machine.gpu.is_some() { DEVICE_CHUNKS } else { cores() };
+        Ok(Self { threads: args.threads.map_or_else(default, usize::from), ..machine })
     }
 
     /// One thread on the backend called `name`, or else on the CPU's fastest.

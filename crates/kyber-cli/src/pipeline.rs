@@ -13,7 +13,7 @@ use kyber_simd::backend::{Depth, with_wiped_stack};
 
 use crate::output::Outputs;
 use crate::progress::Progress;
-use crate::read::{Problem, Result};
+use crate::read::{Problem, Record, Result};
 
 /// Chunks are multiples of the widest batch, so that only the last has idle lanes.
 const LANES: usize = 32;
@@ -21,6 +21,12 @@ const LANES: usize = 32;
 const MAX_CHUNK: usize = 128;
 /// With many threads, chunks shrink so that about this many records are being worked on.
 const IN_PROGRESS: usize = 1024;
+/// The chunks of a GPU that are in memory at once: one being read, two on the device, and one being written.
+pub const DEVICE_CHUNKS: usize = 4;
+/// Each thread has queues on the device, and with more threads its launches would be too short to fill it.
+const MAX_DEVICE_THREADS: usize = 16;
+/// A GPU's chunk ends early if its records take more room than this on average, which ordinary ones do not.
+const MAX_MEAN_RECORD: usize = 8 << 10;
 /// Enough for an unoptimised build.
 const STACK_SIZE: usize = 8 << 20;
 
@@ -40,6 +46,55 @@ pub struct Job<'a, T> {
     pub estimate: Option<u64>,
 }
 
+/// What a job reads at a time.
+pub trait Item: Send {
+    /// The room that it takes on the heap.
+    fn stored_len(&self) -> usize;
+}
+
+impl Item for () {
+    fn stored_len(&self) -> usize {
+        0
+    }
+}
+
+impl Item for Record {
+    fn stored_len(&self) -> usize {
+        self.body_len()
+    }
+}
+
+impl Item for (Record, Record) {
+    fn stored_len(&self) -> usize {
+        self.0.body_len() + self.1.body_len()
+    }
+}
+
+/// How the records are dealt out, which sets the bound on memory.
+#[derive(Clone, Copy)]
+struct Pace {
+    threads: usize,
+    chunk_len: usize,
+    chunk_bytes: usize,
+    /// How many chunks a thread may run ahead of the one that is due.
+    max_lead: u64,
+}
+
+impl Pace {
+    fn for_a_cpu(threads: usize) -> Self {
+        let chunk_len = (IN_PROGRESS / threads / LANES * LANES).clamp(LANES, MAX_CHUNK);
+        Self { threads, chunk_len, chunk_bytes: usize::MAX, max_lead: 2 * threads as u64 }
+    }
+
+    /// A chunk that fills the device is large. So no thread reads another until its last has been written, and
+    /// further threads share the same number of records.
+    fn for_a_device(threads: usize, full_len: usize) -> Self {
+        let threads = threads.min(MAX_DEVICE_THREADS);
+        let chunk_len = (DEVICE_CHUNKS * full_len / threads).clamp(1, full_len);
+        Self { threads, chunk_len, chunk_bytes: chunk_len * MAX_MEAN_RECORD, max_lead: 0 }
+    }
+}
+
 /// A source of `count` records that hold nothing.
 pub fn repeat(count: u64) -> impl FnMut() -> Result<Option<()>> + Send {
     let mut numbers = 0..count;
@@ -48,10 +103,12 @@ pub fn repeat(count: u64) -> impl FnMut() -> Result<Option<()>> + Send {
 
 /// Runs `job` and commits the outputs. Of several faults, the one in the earliest chunk is reported,
 /// and nothing of that chunk or a later one is written.
-pub fn run<T: Send>(job: Job<'_, T>, threads: usize, mut outputs: Outputs) -> Result<()> {
-    let for_a_cpu = (IN_PROGRESS / threads / LANES * LANES).clamp(LANES, MAX_CHUNK);
-    let chunk_len = job.chunk_len.unwrap_or(for_a_cpu);
-    let feed = Feed { next: job.next, chunk_len, index: 0, ended: false };
+pub fn run<T: Item>(job: Job<'_, T>, threads: usize, mut outputs: Outputs) -> Result<()> {
+    let pace = match job.chunk_len {
+        Some(full_len) => Pace::for_a_device(threads, full_len),
+        None => Pace::for_a_cpu(threads),
+    };
+    let feed = Feed { next: job.next, pace, index: 0, ended: false };
     let progress = Progress::new(job.estimate, outputs.has_terminal());
     let drain =
         Drain { outputs: &mut outputs, progress, waiting: BTreeMap::new(), due: 0, result: Ok(()) };
@@ -60,9 +117,9 @@ pub fn run<T: Send>(job: Job<'_, T>, threads: usize, mut outputs: Outputs) -> Re
         drain: Mutex::new(drain),
         advanced: Condvar::new(),
         new_worker: job.new_worker,
-        max_lead: 2 * threads as u64,
+        max_lead: pace.max_lead,
     };
-    thread::scope(|scope| shared.work(scope, threads - 1));
+    thread::scope(|scope| shared.work(scope, pace.threads - 1));
     let Drain { result, progress, .. } =
         shared.drain.into_inner().unwrap_or_else(PoisonError::into_inner);
     result?;
@@ -88,12 +145,12 @@ struct Chunk<T> {
 
 struct Feed<'a, T> {
     next: &'a mut (dyn FnMut() -> Result<Option<T>> + Send),
-    chunk_len: usize,
+    pace: Pace,
     index: u64,
     ended: bool,
 }
 
-impl<T> Feed<'_, T> {
+impl<T: Item> Feed<'_, T> {
     fn take(&mut self) -> Option<Chunk<T>> {
         if self.ended {
             return None;
@@ -101,12 +158,16 @@ impl<T> Feed<'_, T> {
         if self.index == 1 {
             keep_freed_memory();
         }
-        let records = Vec::with_capacity(self.chunk_len);
+        let records = Vec::with_capacity(self.pace.chunk_len);
         let mut chunk = Chunk { index: self.index, records, is_full: false, sequel: Ok(()) };
         self.index += 1;
-        while chunk.records.len() < self.chunk_len && !self.ended {
+        let (Pace { chunk_len, chunk_bytes, .. }, mut bytes) = (self.pace, 0);
+        while chunk.records.len() < chunk_len && bytes < chunk_bytes && !self.ended {
             match (self.next)() {
-                Ok(Some(record)) => chunk.records.push(record),
+                Ok(Some(record)) => {
+                    bytes += record.stored_len();
+                    chunk.records.push(record);
+                }
                 end => (chunk.sequel, self.ended) = (end.map(drop), true),
             }
         }
@@ -140,11 +201,10 @@ struct Shared<'a, 'b, T> {
     drain: Mutex<Drain<'b>>,
     advanced: Condvar,
     new_worker: &'a (dyn Fn() -> Worker<'a, T> + Sync),
-    /// How many chunks a thread may run ahead of the one that is due. This bounds the memory.
     max_lead: u64,
 }
 
-impl<T: Send> Shared<'_, '_, T> {
+impl<T: Item> Shared<'_, '_, T> {
     /// Each thread starts the next, up to `helpers` more, once it has a chunk and another may follow.
     /// So there are never more threads than there is work for.
     fn work<'scope>(&'scope self, scope: &'scope Scope<'scope, '_>, mut helpers: usize) {

@@ -2,7 +2,7 @@
 //
 // A quarter of a polynomial is 64 coefficients, and so fills exactly d words.
 
-enum { QUARTERS = 4, QUARTER_PAIRS = PAIRS / QUARTERS, MAX_D = 12 };
+enum { MAX_D = 12 };
 
 // The `width` bits from `position` on. Both are constants, so this is a shift and a mask.
 INLINE uint get_bits(const ulong *words, int position, int width) {
@@ -27,67 +27,51 @@ INLINE int decode_coefficient(uint bits, int d) {
     return d == 12 ? (int)bits : decompress(bits, d);
 }
 
-INLINE void encode_quarter(ulong *words, const poly *f, int quarter, int d) {
+// Takes any |c| <= 2^15.
+INLINE void encode_quarter(ulong *words, const pair *v, int d) {
+    UNROLLED for (int i = 0; i < QUARTER_PAIRS; i++)
+        put_bits(words, 2 * d * i, 2 * d, encode_coefficient(v[i].even, d) | encode_coefficient(v[i].odd, d) << d);
+}
+
+// Output: 0 <= c < q, or 0 <= c < 2^12 where d = 12.
+INLINE void decode_quarter(pair *v, const ulong *words, int d) {
     UNROLLED for (int i = 0; i < QUARTER_PAIRS; i++) {
-        pair p = unpack(f->pairs[quarter * QUARTER_PAIRS + i]);
-        put_bits(words, 2 * d * i, 2 * d, encode_coefficient(p.even, d) | encode_coefficient(p.odd, d) << d);
+        v[i].even = decode_coefficient(get_bits(words, 2 * d * i, d), d);
+        v[i].odd = decode_coefficient(get_bits(words, 2 * d * i + d, d), d);
     }
 }
 
-// Returns 1 if a coefficient is q or more, and otherwise 0.
-INLINE uint decode_quarter(poly *f, int quarter, const ulong *words, int d) {
-    int margins = 0;
-    UNROLLED for (int i = 0; i < QUARTER_PAIRS; i++) {
-        int even = decode_coefficient(get_bits(words, 2 * d * i, d), d);
-        int odd = decode_coefficient(get_bits(words, 2 * d * i + d, d), d);
-        f->pairs[quarter * QUARTER_PAIRS + i] = pack(pair_of(even, odd));
-        margins |= (Q - 1 - even) | (Q - 1 - odd);
-    }
-    return (uint)margins >> 31;
+// These three take the start of the whole encoded polynomial.
+INLINE void read_quarter(pair *v, __global const word *source, int quarter, int d) {
+    ulong words[MAX_D];
+    read_words(words, source + quarter * d, d);
+    decode_quarter(v, words, d);
 }
 
-// Takes any coefficients.
-INLINE void write_poly(__global word *target, const poly *f, int d) {
-    ROLLED for (int quarter = 0; quarter < QUARTERS; quarter++) {
-        ulong words[MAX_D];
-        encode_quarter(words, f, quarter, d);
-        write_words(target + quarter * d, words, d);
-    }
+INLINE void write_quarter(__global word *target, int quarter, const pair *v, int d) {
+    ulong words[MAX_D];
+    encode_quarter(words, v, d);
+    write_words(target + quarter * d, words, d);
 }
 
-// Returns zero only if `write_poly` would write `expected`.
-INLINE ulong compare_poly(__global const word *expected, const poly *f, int d) {
-    ulong difference = 0;
-    ROLLED for (int quarter = 0; quarter < QUARTERS; quarter++) {
-        ulong words[MAX_D];
-        encode_quarter(words, f, quarter, d);
-        UNROLLED for (int i = 0; i < d; i++) difference |= words[i] ^ expected[quarter * d + i].value;
-    }
+// Returns zero only if `write_quarter` would write what is there.
+INLINE ulong compare_quarter(__global const word *expected, int quarter, const pair *v, int d) {
+    ulong words[MAX_D], difference = 0;
+    encode_quarter(words, v, d);
+    UNROLLED for (int i = 0; i < d; i++) difference |= words[i] ^ expected[quarter * d + i].value;
     return difference;
 }
 
-// Output: 0 <= c < q, or 0 <= c < 2^12 where d = 12. Returns 1 if it fails the modulus check (section 7.2).
-INLINE uint read_poly(poly *f, __global const word *source, int d) {
-    uint is_unreduced = 0;
+// Adds the term whose a is ByteDecode_12(source). Returns 1 if that fails the modulus check (section 7.2).
+INLINE uint add_encoded_product(term t, __global const word *source) {
+    int margins = 0;
     ROLLED for (int quarter = 0; quarter < QUARTERS; quarter++) {
-        ulong words[MAX_D];
-        read_words(words, source + quarter * d, d);
-        is_unreduced |= decode_quarter(f, quarter, words, d);
+        pair a[QUARTER_PAIRS];
+        read_quarter(a, source, quarter, 12);
+        UNROLLED for (int i = 0; i < QUARTER_PAIRS; i++) {
+            add_pair_product(t, quarter * QUARTER_PAIRS + i, a[i]);
+            margins |= (Q - 1 - a[i].even) | (Q - 1 - a[i].odd);
+        }
     }
-    return is_unreduced;
-}
-
-INLINE void encode_message(ulong *m, const poly *f) {
-    ROLLED for (int quarter = 0; quarter < QUARTERS; quarter++) {
-        ulong bits;
-        encode_quarter(&bits, f, quarter, 1);
-        m[quarter] = bits;
-    }
-}
-
-INLINE void decode_message(poly *f, const ulong *m) {
-    ROLLED for (int quarter = 0; quarter < QUARTERS; quarter++) {
-        ulong bits = m[quarter];
-        decode_quarter(f, quarter, &bits, 1);
-    }
+    return (uint)margins >> 31;
 }

@@ -77,7 +77,7 @@ INLINE uint canonical(int x) {
 // modulo 2^d, and the reciprocal errs by less than 2^-43, so it divides exactly below 2^31.
 INLINE uint compress(int x, int d) {
     uint numerator = ((uint)(x + 10 * Q) << d) + Q / 2;
-    return mul_hi(numerator, (uint)((1ul << 43) / Q + 1)) >> 11 & ((1u << d) - 1);
+    return mul_hi(numerator, (uint)(((ulong)1 << 43) / Q + 1)) >> 11 & ((1u << d) - 1);
 }
 
 // Decompress_d (equation 4.8).

@@ -15,7 +15,7 @@ INLINE sponge sponge_of(int rate_in_bytes, ulong padding) {
 #define SHAKE128 sponge_of(168, 0x1f) // XOF
 #define SHAKE256 sponge_of(136, 0x1f) // J and PRF
 
-#define LAST_PADDING_BIT (1ul << 63)
+#define LAST_PADDING_BIT ((ulong)1 << 63)
 
 INLINE void copy_seed(ulong *target, const ulong *source) {
     UNROLLED for (int i = 0; i < SEED_WORDS; i++) target[i] = source[i];

@@ -145,7 +145,7 @@ INLINE void inverse_ntt(poly *f) {
             }
         }
     }
-    scale(f, INVERSE_SCALE);
+    BY_FOURS for (int i = 0; i < PAIRS; i++) f->pairs[i] = pack(scaled(unpack(f->pairs[i]), INVERSE_SCALE));
 #else
     pair v[SUBTREE_PAIRS];
     ROLLED for (int i = 0; i < SUBTREES; i++) {

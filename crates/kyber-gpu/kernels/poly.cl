@@ -42,21 +42,19 @@ INLINE pair scaled(pair a, factor f) {
     return pair_of(times(a.even, f), times(a.odd, f));
 }
 
-INLINE void clear(poly *f) {
-    BY_FOURS for (int i = 0; i < PAIRS; i++) f->pairs[i] = 0;
+// Steps that follow each other work on a quarter of a polynomial in registers, and so share one pass over memory.
+enum { QUARTERS = 4, QUARTER_PAIRS = PAIRS / QUARTERS };
+
+INLINE void load_quarter(pair *v, const poly *f, int quarter) {
+    UNROLLED for (int i = 0; i < QUARTER_PAIRS; i++) v[i] = unpack(f->pairs[quarter * QUARTER_PAIRS + i]);
 }
 
-INLINE void add(poly *f, const poly *g) {
-    BY_FOURS for (int i = 0; i < PAIRS; i++) f->pairs[i] = pack(plus(unpack(f->pairs[i]), unpack(g->pairs[i])));
+INLINE void store_quarter(poly *f, int quarter, const pair *v) {
+    UNROLLED for (int i = 0; i < QUARTER_PAIRS; i++) f->pairs[quarter * QUARTER_PAIRS + i] = pack(v[i]);
 }
 
-INLINE void subtract(poly *f, const poly *g) {
-    BY_FOURS for (int i = 0; i < PAIRS; i++) f->pairs[i] = pack(minus(unpack(f->pairs[i]), unpack(g->pairs[i])));
-}
-
-// Output: |c| <= 3q/4.
-INLINE void scale(poly *f, factor by) {
-    BY_FOURS for (int i = 0; i < PAIRS; i++) f->pairs[i] = pack(scaled(unpack(f->pairs[i]), by));
+INLINE void add_quarter(pair *v, const pair *addend) {
+    UNROLLED for (int i = 0; i < QUARTER_PAIRS; i++) v[i] = plus(v[i], addend[i]);
 }
 
 // BaseCaseMultiply (FIPS 203, Algorithm 12), divided by RADIX. Karatsuba's identity saves one product, and
@@ -70,18 +68,27 @@ INLINE pair base_case_multiply(pair a, pair b, factor gamma) {
     return pair_of(multiply_add(low, reduce(high), gamma), reduce(middle));
 }
 
+// One term of a row: sum += a b / RADIX, where the pairs of a come from the sampler or from a key and are never
+// stored. With 0 <= a < 2^12 and |b| < 7q, the sum of a whole row is below 6q, and needs no reduction.
+typedef struct {
+    poly *sum;
+    const poly *b;
+    bool starts_sum; // The sum counts as zero, which saves clearing it and reading it.
+} term;
+
+INLINE term term_of(poly *sum, const poly *b, bool starts_sum) {
+    term t = {sum, b, starts_sum};
+    return t;
+}
+
 // Step i of MultiplyNTTs (Algorithm 11). Neighbouring pairs have opposite gammas.
-INLINE void add_pair_product(poly *sum, uint a, const poly *b, int i) {
-    factor gamma = i % 2 ? -ZETAS[64 + i / 2] : ZETAS[64 + i / 2];
-    sum->pairs[i] = pack(plus(unpack(sum->pairs[i]), base_case_multiply(unpack(a), unpack(b->pairs[i]), gamma)));
+INLINE void add_pair_product(term t, int i, pair a) {
+    factor gamma = i & 1 ? -ZETAS[64 + (i >> 1)] : ZETAS[64 + (i >> 1)];
+    uint so_far = t.starts_sum ? 0 : t.sum->pairs[i];
+    t.sum->pairs[i] = pack(plus(unpack(so_far), base_case_multiply(a, unpack(t.b->pairs[i]), gamma)));
 }
 
-// sum += a b / RADIX, for 0 <= a < 2^12. If |b| < 7q, the sum of a whole row is below 6q, and needs no reduction.
-INLINE void add_product(poly *sum, const poly *a, const poly *b) {
-    BY_FOURS for (int i = 0; i < PAIRS; i++) add_pair_product(sum, a->pairs[i], b, i);
-}
-
-// The same for a polynomial of a prepared key, which is in another address space.
-INLINE void add_prepared_product(poly *sum, __global const uint *a, const poly *b) {
-    BY_FOURS for (int i = 0; i < PAIRS; i++) add_pair_product(sum, a[i], b, i);
+// The whole term, for a polynomial of a prepared key.
+INLINE void add_prepared_product(term t, __global const uint *a) {
+    BY_FOURS for (int i = 0; i < PAIRS; i++) add_pair_product(t, i, unpack(a[i]));
 }

@@ -19,3 +19,4 @@
 #include "pke.cl"
 #include "family.cl"
 #include "kem.cl"
+#include "transpose.cl"

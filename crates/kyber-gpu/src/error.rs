@@ -50,6 +50,30 @@ pub enum GpuError {
         /// OpenCL's error code.
         code: i32,
     },
+    /// A buffer of a flat call has the wrong length. Nothing was done.
+    #[non_exhaustive]
+    BufferLength {
+        /// The name of the argument.
+        name: &'static str,
+        /// The number of items, which the call's first buffer gives. Part of an item counts as one.
+        items: usize,
+        /// The length that so many items take.
+        expected: usize,
+        /// The length of the buffer.
+        found: usize,
+    },
+    /// A device lacks something that the kernels need. This is one of the causes in [`Self::NoWorkingGpu`].
+    #[non_exhaustive]
+    Unsupported {
+        /// What it lacks, as a sentence.
+        reason: String,
+    },
+    /// [`GpuBatch::new`](crate::GpuBatch::new) passed over or tried every GPU in vain.
+    #[non_exhaustive]
+    NoWorkingGpu {
+        /// The description of each device or driver, and why it was not used.
+        causes: Vec<(String, GpuError)>,
+    },
 }
 
 impl fmt::Display for GpuError {
@@ -72,6 +96,18 @@ impl fmt::Display for GpuError {
             Self::Randomness => crate::Error::Randomness.fmt(f),
             Self::Driver { action, code } => {
                 write!(f, "the OpenCL driver failed to {action}: {} ({code})", ClError(*code))
+            }
+            Self::BufferLength { name, items, expected, found } => write!(
+                f,
+                "`{name}` has a length of {found}, but needs {expected} for a count of {items}"
+            ),
+            Self::Unsupported { reason } => f.write_str(reason),
+            Self::NoWorkingGpu { causes } => {
+                f.write_str("no GPU can run the kernels")?;
+                // A compiler's log has several lines, which stay under their device.
+                causes.iter().try_for_each(|(device, cause)| {
+                    write!(f, "\n- {device}: {}", cause.to_string().replace('\n', "\n  "))
+                })
             }
         }
     }

@@ -14,6 +14,8 @@
 //! # Ok::<(), kyber_gpu::GpuError>(())
 //! ```
 //!
+//! The [flat calls](GpuBatch#flat-calls) do the same jobs on byte buffers that you reuse, and cost the host least.
+//!
 //! The OpenCL driver is loaded at run time, so building needs no SDK. The kernels have been run on PoCL and
 //! compiled for NVIDIA's sm_90, but have not yet run on a real GPU.
 //!
@@ -26,25 +28,29 @@
 //! # Reading the source
 //!
 //! 1. `kernels/program.cl` lists the device's code in order, from the field to the KEM.
-//! 2. `batch.rs` is the interface, and `jobs.rs` puts items into the `records.rs` that the kernels read.
+//! 2. `batch/` is the interface: making a batch on the best `device.rs`, the typed calls, and the flat calls.
 //! 3. `pipeline.rs` cuts any number of items into chunks, and keeps three of them under way.
-//! 4. `driver/` makes the OpenCL calls, and has all the `unsafe`.
+//! 4. `staging/` copies items into and out of the `records.rs` that the kernels use, on several `threads.rs`.
+//! 5. `driver/` makes the OpenCL calls, and has all the `unsafe`.
 
 #![deny(unsafe_code)]
 
 mod batch;
 mod device;
-#[expect(unsafe_code, reason = "the OpenCL interface")]
+#[expect(unsafe_code, reason = "the OpenCL interface, and memory that is not initialised")]
 mod driver;
 mod error;
-mod jobs;
+#[cfg(feature = "bench")]
+mod host_only;
 mod options;
 mod pipeline;
 mod program;
 mod records;
 mod self_test;
+mod staging;
 #[cfg(test)]
 mod tests;
+mod threads;
 
 pub use kyber_simd::{
     Algorithm, Backend, Ciphertext, DecapsulationKey, EncapsulationKey, Error, ExpandedKey, Kem,

@@ -17,7 +17,7 @@ pub struct Options {
     pub schedule: NttSchedule,
     /// The modular arithmetic.
     pub reduction: Reduction,
-    /// The work-items in a work-group.
+    /// The work-items in a work-group. It is lowered until the group fits in the device's local memory.
     pub group_size: usize,
     /// The most items in one launch, or `None` for 512 to each compute unit. Either is lowered to fit the
     /// device's memory.

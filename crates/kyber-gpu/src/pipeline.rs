@@ -3,83 +3,103 @@
 //! The streams take turns. While the host fills or empties one, the others upload, compute and download.
 
 use std::collections::VecDeque;
-use std::iter::Peekable;
-use std::time::Duration;
+use std::ops::Range;
+use std::panic::{RefUnwindSafe, UnwindSafe};
+use std::time::{Duration, Instant};
 
-use kyber_simd::backend::{Depth, Draw, Parameters, Wiped, with_wiped_stack};
+use kyber_simd::backend::{Depth, Parameters, with_wiped_stack};
 
-use crate::driver::{Driver, STREAMS};
-use crate::records::{Kernel, Layout, MAX_OUTPUT_LEN, TILE, Writer};
+use crate::records::{Job, TILE};
+use crate::staging::{Inputs, Intake, Outputs, Randomness, Sink, Source};
+use crate::threads::Threads;
 use crate::{Device, GpuError, Options};
 
-/// Sixteen warps, which the registers of an NVIDIA multiprocessor hold with room to spare.
+/// One chunk is being uploaded or filled, one computed, and one downloaded or emptied.
+pub const STREAMS: usize = 3;
+
+/// Sixteen warps, which the registers and the local memory of an H100's multiprocessor hold at once.
 const ITEMS_PER_COMPUTE_UNIT: usize = 512;
-/// The items that share one call for randomness.
-const ITEMS_PER_DRAW: usize = 64;
-/// The most random bytes that an item takes.
-const MAX_DRAW: usize = 64;
 
-/// For the jobs that need no randomness, or bring their own.
-pub const NO_DRAWS: Option<Draw<'static, GpuError>> = None;
+/// Takes chunks of records to a device and back, on [`STREAMS`] streams.
+pub trait Transport: Send + Sync + UnwindSafe + RefUnwindSafe {
+    /// Sends the job's prepared key to the device.
+    fn share_key(&mut self, job: Job<'_>) -> Result<(), GpuError>;
 
-/// What a call does with each item.
-pub trait Job<I> {
-    /// Why an item is refused on the host.
-    type Refusal;
-    type Output: Clone;
+    /// Room for `count` input records, which stay until the stream is started.
+    fn input(&mut self, stream: usize, job: Job<'_>, count: usize) -> Result<&mut [u8], GpuError>;
 
-    const KERNEL: Kernel;
-    /// The random bytes at the start of the input record.
-    const DRAW: usize = 0;
+    /// Starts the job on the first `count` input records.
+    fn start(&mut self, stream: usize, job: Job<'_>, count: usize) -> Result<(), GpuError>;
 
-    /// Writes the `prepared_key` of `kernels/records.cl`, for a kernel that takes one.
-    fn write_key(&self, _key: &mut [u8]) {}
+    /// Waits for a stream that was started.
+    fn wait(&mut self, stream: usize) -> Result<Finished<'_>, GpuError>;
 
-    /// Writes the input record, from after any bytes that are to be drawn.
-    fn stage(&self, item: I, record: &mut Writer<'_>) -> Result<(), Self::Refusal>;
+    /// Waits for all streams, and zeroes all buffers. It goes on after a failure, and returns the first.
+    fn wipe(&mut self, threads: Threads) -> Result<(), GpuError>;
 
-    fn collect(&self, outcome: Result<Finished<'_>, Self::Refusal>) -> Self::Output;
+    /// The same kernels, with streams and buffers of their own.
+    fn try_clone(&self) -> Result<Box<dyn Transport>, GpuError>;
+
+    /// The work-items in a work-group, after any lowering.
+    #[cfg(feature = "bench")]
+    fn group_size(&self) -> usize;
+
+    /// Whether every buffer on the host and on the device is all zeroes.
+    #[cfg(test)]
+    fn is_blank(&mut self) -> bool;
 }
 
-/// An item that has come back.
+/// A chunk that has come back.
 pub struct Finished<'a> {
-    /// The first [`Job::DRAW`] bytes of its input record.
-    pub randomness: &'a [u8],
-    pub output: &'a [u8],
+    pub records: &'a [u8],
+    /// When its kernels ran, on the device's clock, if the driver can tell.
+    pub ran: Option<Range<u64>>,
 }
 
 pub struct Pipeline {
-    pub driver: Driver,
-    parameters: Parameters,
+    pub transport: Box<dyn Transport>,
+    pub device: Device,
+    pub parameters: Parameters,
+    pub threads: Threads,
     pub chunk_len: usize,
     pub kernel_time: Duration,
 }
 
 impl Pipeline {
+    /// Checks the options, and only then calls `open`, which may take seconds.
     pub fn new(
         device: &Device,
         parameters: Parameters,
-        source: &str,
         options: Options,
+        open: impl FnOnce() -> Result<Box<dyn Transport>, GpuError>,
     ) -> Result<Self, GpuError> {
         let chunk_len = chunk_len(device, parameters, options.chunk_len)?;
-        let driver = Driver::new(device, parameters, source, options.group_size)?;
-        Ok(Self { driver, parameters, chunk_len, kernel_time: Duration::ZERO })
+        let threads = Threads::one_to_a_core();
+        let (transport, device) = (open()?, device.clone());
+        Ok(Self { transport, device, parameters, threads, chunk_len, kernel_time: Duration::ZERO })
+    }
+
+    pub fn try_clone(&self) -> Result<Self, GpuError> {
+        let (transport, device) = (self.transport.try_clone()?, self.device.clone());
+        Ok(Self { transport, device, kernel_time: Duration::ZERO, ..*self })
     }
 
     /// Runs `job` on every item, and leaves no secret in a buffer, however it ends.
-    pub fn run<I, J: Job<I>, E: From<GpuError>>(
+    pub fn run<E: From<GpuError>>(
         &mut self,
-        job: J,
-        source: Option<Draw<'_, E>>,
-        items: impl IntoIterator<Item = I>,
-    ) -> Result<Vec<J::Output>, E> {
+        job: Job<'_>,
+        randomness: Randomness<'_, E>,
+        source: &mut dyn Source,
+        sink: &mut dyn Sink,
+    ) -> Result<(), E> {
         self.kernel_time = Duration::ZERO;
-        let mut call = Call { pipeline: self, busy_until: 0 };
-        let run = || call.run(&job, source, items.into_iter().fuse().peekable());
-        let results = with_wiped_stack(Depth::GPU_CALL, run)?;
-        call.pipeline.driver.wipe()?;
-        Ok(results)
+        let started = Instant::now();
+        let mut call = Call { pipeline: self, job, busy_ticks: 0, busy_until: 0 };
+        with_wiped_stack(Depth::GPU_CALL, || call.run(randomness, source, sink))?;
+        let pipeline = &mut *call.pipeline;
+        pipeline.transport.wipe(pipeline.threads)?;
+        pipeline.kernel_time = pipeline.device.duration_of(call.busy_ticks, started.elapsed());
+        Ok(())
     }
 }
 
@@ -90,10 +110,10 @@ pub fn chunk_len(
     wanted: Option<usize>,
 ) -> Result<usize, GpuError> {
     // Buffers are kept between calls, so a stream may have the longest input and the longest output.
-    let input = Kernel::Decapsulate.layouts(parameters).0.record_len as u64;
-    let output = Kernel::Generate.layouts(parameters).1.record_len as u64;
-    // Where the device shares the host's memory, the pinned twins count too.
-    let per_item = 2 * STREAMS as u64 * (input + output);
+    let input = Job::Decapsulate { checks_hash: true }.input_len(parameters) as u64;
+    let output = Job::Generate.output_len(parameters) as u64;
+    // The device has two buffers for the longer of those. Where it shares the host's memory, the pinned ones count too.
+    let per_item = STREAMS as u64 * (2 * input + input + output);
     let fitting = (device.memory / 2 / per_item).min(device.max_buffer_len / input);
     // The cap keeps lengths and the device's indexes within 32 bits.
     let max = fitting.min(i32::MAX as u64 / input) as usize / TILE * TILE;
@@ -105,137 +125,86 @@ pub fn chunk_len(
 }
 
 /// A chunk that is under way.
-struct Chunk<R> {
+struct Chunk {
     stream: usize,
-    /// One for each item. A refused item keeps its place, and what the kernel makes of that is ignored.
-    verdicts: Vec<Result<(), R>>,
+    intake: Intake,
 }
 
 /// Wipes when it is dropped, so also after an error, or a panic in the caller's iterator or generator.
 struct Call<'a> {
     pipeline: &'a mut Pipeline,
-    /// When the last kernel ended, on the device's clock.
+    job: Job<'a>,
+    /// How long kernels have run, and when the last one ended, on the device's clock.
+    busy_ticks: u64,
     busy_until: u64,
 }
 
 impl Call<'_> {
-    fn run<I, J: Job<I>, E: From<GpuError>>(
+    fn run<E: From<GpuError>>(
         &mut self,
-        job: &J,
-        mut source: Option<Draw<'_, E>>,
-        mut items: Peekable<impl Iterator<Item = I>>,
-    ) -> Result<Vec<J::Output>, E> {
-        let mut results = Vec::new();
-        reserve(&mut results, items.size_hint().0)?;
-        if J::KERNEL.takes_prepared_key() && items.peek().is_some() {
-            self.pipeline.driver.share_key(|key| job.write_key(key))?;
+        mut randomness: Randomness<'_, E>,
+        source: &mut dyn Source,
+        sink: &mut dyn Sink,
+    ) -> Result<(), E> {
+        if self.job.has_prepared_key() && source.most_left() > 0 {
+            self.pipeline.transport.share_key(self.job)?;
         }
         let mut under_way = VecDeque::with_capacity(STREAMS);
         for stream in (0..STREAMS).cycle() {
-            if items.peek().is_none() {
+            // A short call allocates short buffers.
+            let room = source.most_left().min(self.pipeline.chunk_len);
+            if room == 0 {
                 break;
             }
             // Once every stream is busy, the oldest chunk is the one on this stream.
             if under_way.len() == STREAMS
                 && let Some(chunk) = under_way.pop_front()
             {
-                self.collect(job, chunk, &mut results)?;
+                self.collect(chunk, sink)?;
             }
-            under_way.push_back(self.start(job, stream, &mut source, &mut items)?);
+            under_way.push_back(self.start(stream, room, &mut randomness, source)?);
         }
-        for chunk in under_way {
-            self.collect(job, chunk, &mut results)?;
-        }
-        Ok(results)
+        Ok(under_way.into_iter().try_for_each(|chunk| self.collect(chunk, sink))?)
     }
 
-    /// Takes at least one item.
-    fn start<I, J: Job<I>, E: From<GpuError>>(
+    fn start<E: From<GpuError>>(
         &mut self,
-        job: &J,
         stream: usize,
-        source: &mut Option<Draw<'_, E>>,
-        items: &mut impl Iterator<Item = I>,
-    ) -> Result<Chunk<J::Refusal>, E> {
-        let Pipeline { driver, parameters, chunk_len, .. } = self.pipeline;
-        let (layout, _) = J::KERNEL.layouts(*parameters);
-        // A short call allocates short buffers.
-        let room = items.size_hint().1.unwrap_or(usize::MAX).clamp(1, *chunk_len);
-        let (input, _) = driver.buffers(stream, J::KERNEL, room)?;
-
-        let drawn = if source.is_some() { J::DRAW } else { 0 };
-        let stage = |(i, item)| job.stage(item, &mut layout.writer(input, i, drawn));
-        let verdicts: Vec<_> = items.take(room).enumerate().map(stage).collect();
-        if let Some(source) = source {
-            let accepted: Vec<_> = (0..verdicts.len()).filter(|&i| verdicts[i].is_ok()).collect();
-            draw(*source, drawn, &accepted, layout, input)?;
-        }
-        driver.start(stream, J::KERNEL, verdicts.len())?;
-        Ok(Chunk { stream, verdicts })
+        room: usize,
+        randomness: &mut Randomness<'_, E>,
+        source: &mut dyn Source,
+    ) -> Result<Chunk, E> {
+        let Pipeline { transport, parameters, threads, .. } = self.pipeline;
+        let mut inputs = Inputs {
+            records: transport.input(stream, self.job, room)?,
+            record_len: self.job.input_len(*parameters),
+            drawn_len: if let Randomness::None = randomness { 0 } else { self.job.random_len() },
+            intake: Intake::default(),
+            threads: *threads,
+        };
+        source.stage(&mut inputs);
+        randomness.draw_into(&mut inputs)?;
+        let intake = inputs.intake;
+        transport.start(stream, self.job, intake.count)?;
+        Ok(Chunk { stream, intake })
     }
 
-    fn collect<I, J: Job<I>>(
-        &mut self,
-        job: &J,
-        Chunk { stream, verdicts }: Chunk<J::Refusal>,
-        results: &mut Vec<J::Output>,
-    ) -> Result<(), GpuError> {
-        let Pipeline { driver, parameters, kernel_time, .. } = self.pipeline;
-        reserve(results, verdicts.len())?;
-        let ran = driver.wait(stream)?;
-        // Kernels of different streams may overlap, and that time counts once.
-        *kernel_time +=
-            Duration::from_nanos(ran.end.saturating_sub(ran.start.max(self.busy_until)));
-        self.busy_until = self.busy_until.max(ran.end);
-
-        let (input_layout, output_layout) = J::KERNEL.layouts(*parameters);
-        let (inputs, outputs) = driver.buffers(stream, J::KERNEL, verdicts.len())?;
-        let mut randomness = Wiped::<[u8; MAX_DRAW]>::ZERO;
-        let mut output = Wiped::<[u8; MAX_OUTPUT_LEN]>::ZERO;
-        let (randomness, output) =
-            (&mut randomness[..J::DRAW], &mut output[..output_layout.record_len]);
-        for (i, verdict) in verdicts.into_iter().enumerate() {
-            input_layout.read(inputs, i, randomness);
-            output_layout.read(outputs, i, output);
-            results.push(job.collect(verdict.map(|()| Finished { randomness, output })));
+    fn collect(&mut self, chunk: Chunk, sink: &mut dyn Sink) -> Result<(), GpuError> {
+        let Pipeline { transport, parameters, threads, .. } = self.pipeline;
+        let Finished { records, ran } = transport.wait(chunk.stream)?;
+        if let Some(ran) = ran {
+            // Kernels of different streams may overlap, and that time counts once.
+            self.busy_ticks += ran.end.saturating_sub(ran.start.max(self.busy_until));
+            self.busy_until = self.busy_until.max(ran.end);
         }
-        Ok(())
+        let (job, record_len) = (self.job, self.job.output_len(*parameters));
+        sink.collect(&Outputs { job, records, record_len, intake: chunk.intake }, *threads)
     }
 }
 
 impl Drop for Call<'_> {
     fn drop(&mut self) {
         // A call that succeeded has wiped already, and one that failed has an error to report.
-        let _ = self.pipeline.driver.wipe();
+        let _ = self.pipeline.transport.wipe(self.pipeline.threads);
     }
-}
-
-/// Puts `len` random bytes at the start of the record of each of `items`, in order.
-fn draw<E>(
-    source: Draw<'_, E>,
-    len: usize,
-    items: &[usize],
-    layout: Layout,
-    input: &mut [u8],
-) -> Result<(), E> {
-    let mut bytes = Wiped::<[u8; MAX_DRAW * ITEMS_PER_DRAW]>::ZERO;
-    for items in items.chunks(ITEMS_PER_DRAW) {
-        source(&mut bytes[..len * items.len()], len)?;
-        for (&item, bytes) in items.iter().zip(bytes.chunks(len)) {
-            layout.writer(input, item, 0).push(bytes);
-        }
-    }
-    Ok(())
-}
-
-/// Makes room without `Vec`'s reallocation, which would free a copy of every secret unwiped.
-fn reserve<T: Clone>(results: &mut Vec<T>, additional: usize) -> Result<(), GpuError> {
-    let needed = results.len().saturating_add(additional);
-    if needed > results.capacity() {
-        let mut larger = Vec::new();
-        larger.try_reserve_exact(needed.max(2 * results.len())).or(Err(GpuError::OutOfMemory))?;
-        larger.extend_from_slice(results);
-        *results = larger;
-    }
-    Ok(())
 }

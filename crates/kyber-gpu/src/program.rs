@@ -5,7 +5,7 @@ use kyber_simd::backend::{Family, Parameters};
 use crate::Options;
 
 /// In the order of `kernels/program.cl`.
-pub const FILES: [(&str, &str); 13] = [
+pub const FILES: [(&str, &str); 14] = [
     ("prelude.cl", include_str!("../kernels/prelude.cl")),
     ("parameters.cl", include_str!("../kernels/parameters.cl")),
     ("records.cl", include_str!("../kernels/records.cl")),
@@ -19,6 +19,7 @@ pub const FILES: [(&str, &str); 13] = [
     ("pke.cl", include_str!("../kernels/pke.cl")),
     ("family.cl", include_str!("../kernels/family.cl")),
     ("kem.cl", include_str!("../kernels/kem.cl")),
+    ("transpose.cl", include_str!("../kernels/transpose.cl")),
 ];
 
 /// The whole program. The compiler's messages keep the names and line numbers of the files.

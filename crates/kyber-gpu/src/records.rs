@@ -1,110 +1,161 @@
 //! What each kernel reads and writes. The device's side is `kernels/records.cl`.
 //!
-//! The records of [`TILE`] neighbouring items are interleaved in 8-byte words. The host has to copy each
-//! item to pinned memory anyway, and interleaves it as it does so.
+//! The host copies whole records, which lie one after another. The device interleaves them for its kernels.
 
-use kyber_simd::backend::{ENCODED_POLY_LEN, MAX_RANK, N, Parameters};
+use std::ops::Range;
 
+use kyber_simd::Error;
+use kyber_simd::backend::parts::{PreparedPrivateParts, PreparedPublicParts};
+use kyber_simd::backend::{ENCODED_POLY_LEN, MAX_RANK, N, NttPoly, Parameters};
+
+/// The device interleaves the records of so many items, so its buffers hold a multiple of them.
 pub const TILE: usize = 32;
-const WORD: usize = 8;
 
-/// The longest output, that of key generation: ŝ ‖ ek ‖ H(ek).
-pub const MAX_OUTPUT_LEN: usize = 2 * MAX_RANK * ENCODED_POLY_LEN + 64;
+pub const SEED_LEN: usize = 64;
+/// Also of the random bytes of an encapsulation.
+pub const SECRET_LEN: usize = 32;
+/// A `key_status` in the first byte, and padding.
+const STATUS_LEN: usize = 32;
 
 /// The longest `prepared_key`: Âᵀ, t̂ and ŝ with two bytes to a coefficient, H(ek) and z.
 pub const MAX_PREPARED_LEN: usize = (MAX_RANK + 2) * MAX_RANK * 2 * N + 64;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kernel {
+/// Whether an item passed its checks.
+pub type Status = Result<(), Error>;
+
+/// A kernel, with what all the items of a call share.
+///
+/// | job | input record | output record |
+/// |---|---|---|
+/// | `Generate` | seed | seed ‖ dk |
+/// | `Encapsulate` | random bytes ‖ ek | c ‖ K ‖ status |
+/// | `Decapsulate` | dk ‖ c | K ‖ status |
+/// | `EncapsulatePrepared` | random bytes | c ‖ K ‖ status |
+/// | `DecapsulatePrepared` | c | K ‖ status |
+#[derive(Clone, Copy)]
+pub enum Job<'a> {
     Generate,
     Encapsulate,
-    Decapsulate,
-    EncapsulatePrepared,
-    DecapsulatePrepared,
+    /// A typed key has passed the hash check of FIPS 203, section 7.3, and so is spared it.
+    Decapsulate {
+        checks_hash: bool,
+    },
+    EncapsulatePrepared(PreparedPublicParts<'a>),
+    DecapsulatePrepared(PreparedPrivateParts<'a>),
 }
 
-impl Kernel {
-    pub const ALL: [Self; 5] = [
-        Self::Generate,
-        Self::Encapsulate,
-        Self::Decapsulate,
-        Self::EncapsulatePrepared,
-        Self::DecapsulatePrepared,
-    ];
+impl Job<'_> {
+    /// The names of the kernels in `kem.cl`.
+    pub const KERNELS: [&'static str; 5] =
+        ["generate", "encapsulate", "decapsulate", "encapsulate_prepared", "decapsulate_prepared"];
 
-    pub fn name(self) -> &'static str {
+    /// Its place in [`Self::KERNELS`].
+    pub fn kernel(self) -> usize {
         match self {
-            Self::Generate => "generate",
-            Self::Encapsulate => "encapsulate",
-            Self::Decapsulate => "decapsulate",
-            Self::EncapsulatePrepared => "encapsulate_prepared",
-            Self::DecapsulatePrepared => "decapsulate_prepared",
+            Self::Generate => 0,
+            Self::Encapsulate => 1,
+            Self::Decapsulate { .. } => 2,
+            Self::EncapsulatePrepared(_) => 3,
+            Self::DecapsulatePrepared(_) => 4,
         }
     }
 
-    pub fn takes_prepared_key(self) -> bool {
-        matches!(self, Self::EncapsulatePrepared | Self::DecapsulatePrepared)
+    /// The random bytes with which an input record starts.
+    pub fn random_len(self) -> usize {
+        match self {
+            Self::Generate => SEED_LEN,
+            Self::Encapsulate | Self::EncapsulatePrepared(_) => SECRET_LEN,
+            Self::Decapsulate { .. } | Self::DecapsulatePrepared(_) => 0,
+        }
     }
 
-    /// The records that it reads and writes. Random bytes always come first.
-    pub fn layouts(self, parameters: Parameters) -> (Layout, Layout) {
-        let (ek, c) = (parameters.encapsulation_key_len(), parameters.ciphertext_len());
-        let key = parameters.k * ENCODED_POLY_LEN + ek + 32; // ŝ ‖ ek ‖ H(ek)
-        let sent = c + 32 + WORD; // c ‖ K ‖ whether ek failed the modulus check
-        let (input, output) = match self {
-            Self::Generate => (64, key),
-            Self::Encapsulate => (32 + ek, sent),
-            Self::Decapsulate => (key + 32 + c, 32), // z is between them
-            Self::EncapsulatePrepared => (32, sent),
-            Self::DecapsulatePrepared => (c, 32),
+    pub fn input_len(self, parameters: Parameters) -> usize {
+        let (dk, c) = (parameters.expanded_key_len(), parameters.ciphertext_len());
+        self.random_len()
+            + match self {
+                Self::Generate | Self::EncapsulatePrepared(_) => 0,
+                Self::Encapsulate => parameters.encapsulation_key_len(),
+                Self::Decapsulate { .. } => dk + c,
+                Self::DecapsulatePrepared(_) => c,
+            }
+    }
+
+    pub fn output_len(self, parameters: Parameters) -> usize {
+        match self {
+            Self::Generate => GeneratedRecord::of(parameters).dk.end,
+            Self::Encapsulate | Self::EncapsulatePrepared(_) => {
+                SentRecord::of(parameters).secret.end + STATUS_LEN
+            }
+            Self::Decapsulate { .. } | Self::DecapsulatePrepared(_) => SECRET_LEN + STATUS_LEN,
+        }
+    }
+
+    /// What the kernel's checks made of the key behind an output record.
+    pub fn status_in(self, record: &[u8]) -> Status {
+        match (self, record[record.len() - STATUS_LEN]) {
+            (Self::Generate, _) | (_, 0) => Ok(()),
+            (_, 1) => Err(Error::UnreducedKey),
+            _ => Err(Error::InconsistentKey),
+        }
+    }
+
+    pub fn has_prepared_key(self) -> bool {
+        matches!(self, Self::EncapsulatePrepared(_) | Self::DecapsulatePrepared(_))
+    }
+
+    /// Writes the `prepared_key` of `kernels/records.cl`, if the job has one.
+    pub fn write_prepared_key(self, mut key: &mut [u8]) {
+        let (public, private) = match self {
+            Self::EncapsulatePrepared(public) => (public, None),
+            Self::DecapsulatePrepared(private) => (private.public, Some(private)),
+            _ => return,
         };
-        (Layout { record_len: input }, Layout { record_len: output })
-    }
-}
-
-/// A buffer of records of one length.
-#[derive(Clone, Copy)]
-pub struct Layout {
-    pub record_len: usize,
-}
-
-impl Layout {
-    /// The bytes that `count` records span.
-    pub fn buffer_len(self, count: usize) -> usize {
-        count.next_multiple_of(TILE) * self.record_len
-    }
-
-    fn first_word(self, item: usize) -> usize {
-        item / TILE * TILE * (self.record_len / WORD) + item % TILE
-    }
-
-    /// Writes the record of `item`, from byte `offset` on.
-    pub fn writer(self, buffer: &mut [u8], item: usize, offset: usize) -> Writer<'_> {
-        let words = &mut buffer.as_chunks_mut().0[self.first_word(item)..];
-        Writer { words, position: offset / WORD }
-    }
-
-    /// Fills `bytes` from the start of the record of `item`.
-    pub fn read(self, buffer: &[u8], item: usize, bytes: &mut [u8]) {
-        let words = &buffer.as_chunks::<WORD>().0[self.first_word(item)..];
-        for (i, target) in bytes.as_chunks_mut().0.iter_mut().enumerate() {
-            *target = words[i * TILE];
+        append_polys(&mut key, public.a_hat_transposed);
+        append_polys(&mut key, public.t_hat);
+        append(&mut key, public.ek_hash);
+        if let Some(private) = private {
+            append(&mut key, private.z);
+            append_polys(&mut key, private.s_hat);
         }
     }
 }
 
-pub struct Writer<'a> {
-    words: &'a mut [[u8; WORD]],
-    position: usize,
+/// The places in the output of key generation. `ek` is a part of `dk`.
+pub struct GeneratedRecord {
+    pub seed: Range<usize>,
+    pub dk: Range<usize>,
+    pub ek: Range<usize>,
 }
 
-impl Writer<'_> {
-    /// Appends whole words.
-    pub fn push(&mut self, bytes: &[u8]) {
-        let (source, words) = (bytes.as_chunks().0, &mut self.words[self.position * TILE..]);
-        for (i, word) in source.iter().enumerate() {
-            words[i * TILE] = *word;
+impl GeneratedRecord {
+    pub const fn of(parameters: Parameters) -> Self {
+        let ek = SEED_LEN + parameters.k * ENCODED_POLY_LEN;
+        Self {
+            seed: 0..SEED_LEN,
+            dk: SEED_LEN..SEED_LEN + parameters.expanded_key_len(),
+            ek: ek..ek + parameters.encapsulation_key_len(),
         }
-        self.position += source.len();
     }
+}
+
+/// The places in the output of encapsulation.
+pub struct SentRecord {
+    pub c: Range<usize>,
+    pub secret: Range<usize>,
+}
+
+impl SentRecord {
+    pub const fn of(parameters: Parameters) -> Self {
+        let c_len = parameters.ciphertext_len();
+        Self { c: 0..c_len, secret: c_len..c_len + SECRET_LEN }
+    }
+}
+
+fn append_polys(rest: &mut &mut [u8], polys: &[NttPoly]) {
+    polys.iter().flat_map(|poly| &poly.0).for_each(|c| append(rest, &c.to_le_bytes()));
+}
+
+/// Copies `bytes` to the start of `rest`, and moves past them.
+pub fn append(rest: &mut &mut [u8], bytes: &[u8]) {
+    rest.split_off_mut(..bytes.len()).expect("room in the record").copy_from_slice(bytes);
 }

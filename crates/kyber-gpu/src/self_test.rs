@@ -1,26 +1,27 @@
 //! The known-answer test at start-up. Each driver compiles the kernels anew, and some compilers are wrong.
 //!
-//! The inputs are fixed, and the answers are the CPU's. They cover every kernel, more than one tile, a
-//! matrix entry that needs a fourth block, a key that fails the modulus check, and implicit rejection.
-
-use std::marker::PhantomData;
+//! The inputs are fixed, and the answers are the CPU's. They cover every kernel, more than one tile, a matrix
+//! entry that needs a fourth block, keys that fail the modulus check and the hash check, and implicit rejection.
 
 use kyber_simd::backend::parts;
-use kyber_simd::{Ciphertext, DecapsulationKey, Error, ParameterSet, Seed};
-
-use crate::GpuError;
-use crate::jobs::{
-    Decapsulate, DecapsulatePrepared, EncapsulateEncoded, EncapsulatePrepared, Generate, Sent,
+use kyber_simd::{
+    Ciphertext, DecapsulationKey, EncapsulationKey, Error, ExpandedKey, ParameterSet, Seed,
+    SharedSecret,
 };
-use crate::pipeline::NO_DRAWS;
-use crate::pipeline::Pipeline;
-use crate::records::Kernel;
 
-const COUNT: u8 = 70;
+use crate::records::{SECRET_LEN, Status};
+use crate::staging::Randomness;
+use crate::{GpuBatch, GpuError};
+
+const COUNT: usize = 70;
+/// The item whose keys are spoilt.
+const REFUSED: usize = 1;
+
+type Sent<P> = (Ciphertext<P>, SharedSecret);
 
 /// The seed of an item, and in its first half the item's other random bytes.
-fn bytes_of(item: u8) -> [u8; 64] {
-    std::array::from_fn(|i| item.wrapping_add((i as u8).wrapping_mul(37)))
+fn bytes_of(item: usize) -> [u8; 64] {
+    std::array::from_fn(|i| (item + 37 * i) as u8)
 }
 
 pub fn seeds<P: ParameterSet>() -> impl Iterator<Item = Seed<P>> {
@@ -38,56 +39,90 @@ fn fixed_draws() -> impl FnMut(&mut [u8], usize) -> Result<(), GpuError> {
     }
 }
 
-pub fn run<P: ParameterSet>(pipeline: &mut Pipeline) -> Result<(), GpuError> {
-    let (kem, set) = (kyber_simd::kem::<P>(), PhantomData::<P>);
-    let encapsulate = |item: u8, dk: &DecapsulationKey<P>| {
+pub fn run<P: ParameterSet>(batch: &mut GpuBatch<P>) -> Result<(), GpuError> {
+    let kem = kyber_simd::kem::<P>();
+    let encapsulate = |item, dk: &DecapsulationKey<P>| {
         parts::encapsulate(kem, dk.encapsulation_key().as_bytes(), &bytes_of(item).as_chunks().0[0])
     };
+    let [mut eks, mut dks, mut cs, mut secrets] =
+        [EncapsulationKey::<P>::LEN, ExpandedKey::<P>::LEN, Ciphertext::<P>::LEN, SECRET_LEN]
+            .map(|len| vec![0; COUNT * len]);
+    let mut statuses = [Ok(()); COUNT];
 
     let keys: Vec<_> = seeds().map(|seed| kem.key_from_seed(&seed)).collect();
-    let found = pipeline.run(Generate(set), NO_DRAWS, seeds::<P>().map(Some))?;
-    let expanded = |dk: &DecapsulationKey<P>| dk.to_expanded_bytes().as_bytes().to_vec();
-    require(Kernel::Generate, found.iter().map(expanded).eq(keys.iter().map(expanded)))?;
+    let all_seeds: Vec<_> = (0..COUNT).flat_map(bytes_of).collect();
+    batch.keys_from_seeds_flat(&all_seeds, &mut eks, &mut dks)?;
+    let expanded: Vec<_> = keys.iter().map(DecapsulationKey::to_expanded_bytes).collect();
+    require("generate", holds(&dks, expanded.iter().map(ExpandedKey::as_bytes), None))?;
 
-    let sent: Vec<_> = (0..COUNT).zip(&keys).map(|(item, dk)| encapsulate(item, dk)).collect();
-    let mut eks: Vec<_> =
-        keys.iter().map(|dk| dk.encapsulation_key().as_bytes().to_vec()).collect();
-    let mut expected: Vec<_> = sent.iter().cloned().map(Ok).collect();
-    eks[1][400..403].fill(0xff);
-    expected[1] = Err(Error::UnreducedKey);
-    let found = pipeline.run(
-        EncapsulateEncoded { check_first_on: None, set },
-        Some(&mut fixed_draws()),
-        eks,
-    )?;
-    require(Kernel::Encapsulate, found == expected)?;
+    let sent: Vec<_> = keys.iter().enumerate().map(|(item, dk)| encapsulate(item, dk)).collect();
+    eks[REFUSED * EncapsulationKey::<P>::LEN + 400..][..3].fill(0xff);
+    let randomness = Randomness::Caller(&mut fixed_draws());
+    batch.encapsulate_flat_from(&eks, &mut cs, &mut secrets, &mut statuses, randomness, None)?;
+    require("encapsulate", refuses_one(&statuses, Error::UnreducedKey))?;
+    require("encapsulate", holds_sent(&cs, &secrets, &sent, Some(REFUSED)))?;
 
-    let cs = every_other_altered(&sent);
-    let found = pipeline.run(Decapsulate(set), NO_DRAWS, keys.iter().zip(&cs))?;
-    let expected = keys.iter().zip(&cs).map(|(dk, c)| kem.decapsulate(dk, c));
-    require(Kernel::Decapsulate, expected.eq(found))?;
+    let altered = every_other_altered(&sent, &mut cs);
+    // This is the last byte of H(ek), which only z follows.
+    dks[(REFUSED + 1) * ExpandedKey::<P>::LEN - 33] ^= 1;
+    batch.decapsulate_flat(&dks, &cs, &mut secrets, &mut statuses)?;
+    let expected: Vec<_> =
+        keys.iter().zip(&altered).map(|(dk, c)| kem.decapsulate(dk, c)).collect();
+    require("decapsulate", refuses_one(&statuses, Error::InconsistentKey))?;
+    require("decapsulate", holds(&secrets, expected.iter().map(secret_bytes), Some(REFUSED)))?;
 
     let sent: Vec<_> = (0..COUNT).map(|item| encapsulate(item, &keys[0])).collect();
     let public = kem.prepare_encapsulation_key(keys[0].encapsulation_key());
-    let found =
-        pipeline.run(EncapsulatePrepared(&public), Some(&mut fixed_draws()), 0..sent.len())?;
-    require(Kernel::EncapsulatePrepared, found == sent)?;
+    let randomness = Randomness::Caller(&mut fixed_draws());
+    batch.encapsulate_prepared_flat_from(&public, &mut cs, &mut secrets, randomness)?;
+    require("encapsulate_prepared", holds_sent(&cs, &secrets, &sent, None))?;
 
-    let (cs, private) = (every_other_altered(&sent), kem.prepare_decapsulation_key(&keys[0]));
-    let found = pipeline.run(DecapsulatePrepared(&private), NO_DRAWS, &cs)?;
-    require(Kernel::DecapsulatePrepared, cs.iter().map(|c| private.decapsulate(c)).eq(found))
+    let altered = every_other_altered(&sent, &mut cs);
+    let private = kem.prepare_decapsulation_key(&keys[0]);
+    batch.decapsulate_prepared_flat(&private, &cs, &mut secrets)?;
+    let expected: Vec<_> = altered.iter().map(|c| private.decapsulate(c)).collect();
+    require("decapsulate_prepared", holds(&secrets, expected.iter().map(secret_bytes), None))
 }
 
-/// The altered bits are spread from the first byte to the last.
-fn every_other_altered<P: ParameterSet>(sent: &[Sent<P>]) -> Vec<Ciphertext<P>> {
-    let alter = |(item, (c, _)): (usize, &Sent<P>)| {
-        let mut c = c.as_bytes().to_vec();
-        c[item * (Ciphertext::<P>::LEN - 1) / (sent.len() - 1)] ^= item as u8 & 1;
-        parts::ciphertext(&c)
+/// Returns the ciphertexts, and writes them to `buffer`. The altered bits are spread from the first byte to the last.
+fn every_other_altered<P: ParameterSet>(sent: &[Sent<P>], buffer: &mut [u8]) -> Vec<Ciphertext<P>> {
+    let alter = |(item, (bytes, (c, _))): (usize, (&mut [u8], &Sent<P>))| {
+        bytes.copy_from_slice(c.as_bytes());
+        bytes[item * (Ciphertext::<P>::LEN - 1) / (COUNT - 1)] ^= item as u8 & 1;
+        parts::ciphertext(bytes)
     };
-    sent.iter().enumerate().map(alter).collect()
+    buffer.chunks_mut(Ciphertext::<P>::LEN).zip(sent).enumerate().map(alter).collect()
 }
 
-fn require(kernel: Kernel, is_right: bool) -> Result<(), GpuError> {
-    is_right.then_some(()).ok_or(GpuError::SelfTest { kernel: kernel.name() })
+/// Whether `buffer` holds the `expected` items, leaving out the one that is `skipped`.
+fn holds<'a>(
+    buffer: &[u8],
+    expected: impl Iterator<Item = &'a [u8]>,
+    skipped: Option<usize>,
+) -> bool {
+    let mut items = buffer.chunks(buffer.len() / COUNT).zip(expected).enumerate();
+    items.all(|(item, (found, expected))| found == expected || Some(item) == skipped)
+}
+
+fn holds_sent<P: ParameterSet>(
+    cs: &[u8],
+    secrets: &[u8],
+    sent: &[Sent<P>],
+    skipped: Option<usize>,
+) -> bool {
+    holds(cs, sent.iter().map(|(c, _)| c.as_bytes()), skipped)
+        && holds(secrets, sent.iter().map(|(_, secret)| secret_bytes(secret)), skipped)
+}
+
+fn secret_bytes(secret: &SharedSecret) -> &[u8] {
+    secret.as_bytes()
+}
+
+fn refuses_one(statuses: &[Status], error: Error) -> bool {
+    let expected = (0..COUNT).map(|item| if item == REFUSED { Err(error) } else { Ok(()) });
+    statuses.iter().copied().eq(expected)
+}
+
+fn require(kernel: &'static str, is_right: bool) -> Result<(), GpuError> {
+    is_right.then_some(()).ok_or(GpuError::SelfTest { kernel })
 }

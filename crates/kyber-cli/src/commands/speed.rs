@@ -25,7 +25,7 @@ pub fn run(args: &Speed) -> Result<()> {
     let algorithm = args.algorithm.unwrap_or(DEFAULT_ALGORITHM);
     let named = Machine::named(args.backend.as_deref())?;
     let machines = match args.backend {
-        Some(_) => vec![named],
+        Some(_) => vec![with_set!(algorithm, settled(named))?],
         None => {
             let cpus = kyber_simd::backends().map(|backend| Machine { backend, ..named });
             cpus.chain(Gpu::all().into_iter().map(|gpu| Machine { gpu: Some(gpu), ..named }))
@@ -65,6 +65,11 @@ pub fn run(args: &Speed) -> Result<()> {
         )?;
     }
     Ok(())
+}
+
+/// The table names a GPU before it is measured, so `gpu` must first become the one that works.
+fn settled<P: Set>(machine: Machine) -> Result<Machine> {
+    Ok(Machine { gpu: machine.gpu.map(Gpu::settled::<P>).transpose()?, ..machine })
 }
 
 /// Randomness comes from the operating system, as in the other commands. A GPU has no single mode.

@@ -11,7 +11,7 @@ impl Gpu {
         Vec::new()
     }
 
-    pub fn first() -> Result<Self> {
+    pub fn best() -> Result<Self> {
         Self::numbered(0)
     }
 
@@ -29,6 +29,10 @@ impl Gpu {
     }
 
     pub fn to_json(self) -> String {
+        match self {}
+    }
+
+    pub fn settled<P: Set>(self) -> Result<Self> {
         match self {}
     }
 

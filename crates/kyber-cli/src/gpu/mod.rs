@@ -14,7 +14,7 @@ use crate::read::{Problem, Result};
 /// The device that `name` asks for, or `None` if it is not such a name.
 pub fn find(name: &str) -> Result<Option<Gpu>> {
     match name.to_ascii_lowercase().split_once(':') {
-        None if name.eq_ignore_ascii_case("gpu") => Gpu::first().map(Some),
+        None if name.eq_ignore_ascii_case("gpu") => Gpu::best().map(Some),
         Some(("gpu", number)) => match number.parse() {
             Ok(number) => Gpu::numbered(number).map(Some),
             Err(_) => Err(Problem::usage(format!("there is no backend {name:?}"))

@@ -1,17 +1,18 @@
 //! An OpenCL device as an engine.
 
-use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
+use std::num::NonZero;
+use std::sync::LazyLock;
 
 use kyber_gpu::{
-    Ciphertext, DecapsulationKey, Device, EncapsulationKey, GpuBatch, GpuError,
+    Ciphertext, DecapsulationKey, Device, EncapsulationKey, GpuBatch, GpuError, MlKem768,
     PreparedDecapsulationKey, PreparedEncapsulationKey, Seed, SharedSecret,
 };
 
 use crate::engine::{Encapsulations, Engine, Engines};
 use crate::read::{Problem, Result, Set};
 
-/// A large card would take more, but each thread holds its chunk's records, keys and results.
-const MAX_CHUNK: usize = 16_384;
+/// Enough to fill 160 compute units in one launch, and an H100 has 132. It bounds the memory on any larger card.
+const MAX_CHUNK: usize = 160 * 512;
 
 /// The drivers are not loaded until a device is asked for.
 static DEVICES: LazyLock<std::result::Result<Vec<Device>, GpuError>> =
@@ -21,6 +22,8 @@ static DEVICES: LazyLock<std::result::Result<Vec<Device>, GpuError>> =
 pub struct Gpu {
     number: usize,
     device: &'static Device,
+    /// Whether the next GPU takes its place if it fails to start.
+    has_fallback: bool,
 }
 
 impl Gpu {
@@ -28,16 +31,24 @@ impl Gpu {
     pub fn all() -> Vec<Self> {
         let devices = DEVICES.as_deref().inspect_err(|error| crate::tell("note", error));
         let numbered = devices.unwrap_or_default().iter().enumerate();
-        numbered.map(|(number, device)| Self { number, device }).collect()
+        numbered.map(|(number, device)| Self { number, device, has_fallback: false }).collect()
     }
 
-    /// The first GPU, or failing that, and with a warning, some other device.
-    pub fn first() -> Result<Self> {
-        let first = Self::numbered(0)?;
-        if !first.device.is_gpu() {
-            crate::tell("warning", format_args!("no GPU was found; using {}", first.device));
+    /// The best GPU or, with a warning, another kind of device if the drivers know of no GPU at all.
+    pub fn best() -> Result<Self> {
+        let first = Self::numbered(0);
+        if let Ok(first) = first
+            && first.device.is_gpu()
+        {
+            return Ok(Self { has_fallback: true, ..first });
         }
-        Ok(first)
+        // No GPU is usable, so this builds nothing. It tells a machine without one from one whose GPU is unfit.
+        if let Err(error @ GpuError::NoWorkingGpu { .. }) = GpuBatch::<MlKem768>::new() {
+            return Err(error.into());
+        }
+        first.inspect(|first| {
+            crate::tell("warning", format_args!("no GPU was found; using {}", first.device));
+        })
     }
 
     pub fn numbered(number: usize) -> Result<Self> {
@@ -46,7 +57,7 @@ impl Gpu {
             Problem::new(format!("there is no device gpu:{number}"))
                 .remedy("`kyber backends` lists the devices")
         })?;
-        Ok(Self { number, device })
+        Ok(Self { number, device, has_fallback: false })
     }
 
     pub fn name(self) -> String {
@@ -63,11 +74,35 @@ impl Gpu {
         format!(r#"{{"name":"{name}","default":false,"device":{device},"is_gpu":{is_gpu}}}"#)
     }
 
+    /// The device that will do the work, which takes building the kernels if there is a choice.
+    pub fn settled<P: Set>(self) -> Result<Self> {
+        if !self.has_fallback {
+            return Ok(self);
+        }
+        let batch = self.open::<P>()?;
+        Ok(Self::all().into_iter().find(|gpu| gpu.device == batch.device()).unwrap_or(self))
+    }
+
+    /// Each thread gets a clone of one batch, with queues and buffers of its own, so none waits for another.
     pub fn engines<P: Set>(self) -> Result<Engines<P>> {
-        let batch = GpuBatch::<P>::with_device(self.device)?;
+        let mut batch = self.open::<P>()?;
+        // The command's own threads already share the copying.
+        batch.set_threads(NonZero::<usize>::MIN);
         let chunk_len = Some(batch.chunk_len().min(MAX_CHUNK));
-        let shared = Shared(Arc::new(Mutex::new(batch)));
-        Ok(Engines { chunk_len, make: Box::new(move || Box::new(shared.clone())) })
+        Ok(Engines { chunk_len, make: Box::new(move || Box::new(OnDevice(batch.try_clone()))) })
+    }
+
+    fn open<P: Set>(self) -> Result<GpuBatch<P>> {
+        if !self.has_fallback {
+            return Ok(GpuBatch::with_device(self.device)?);
+        }
+        let batch = GpuBatch::new()?;
+        if batch.device() != self.device {
+            let (name, other) = (self.name(), batch.device());
+            let why = format!("--backend {name} shows why");
+            crate::tell("warning", format_args!("{name} failed to start ({why}); using {other}"));
+        }
+        Ok(batch)
     }
 }
 
@@ -84,27 +119,26 @@ impl From<GpuError> for Problem {
     }
 }
 
-/// The threads take turns on one batch, and read and format their chunks in between.
-#[derive(Clone)]
-struct Shared<P: Set>(Arc<Mutex<GpuBatch<P>>>);
+/// A thread's batch. If it could not be made, the first chunk reports why.
+struct OnDevice<P: Set>(std::result::Result<GpuBatch<P>, GpuError>);
 
-impl<P: Set> Shared<P> {
-    fn batch(&self) -> MutexGuard<'_, GpuBatch<P>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+impl<P: Set> OnDevice<P> {
+    fn batch(&mut self) -> Result<&mut GpuBatch<P>> {
+        self.0.as_mut().map_err(|error| error.clone().into())
     }
 }
 
-impl<P: Set> Engine<P> for Shared<P> {
+impl<P: Set> Engine<P> for OnDevice<P> {
     fn generate(&mut self, count: usize) -> Result<Vec<DecapsulationKey<P>>> {
-        Ok(self.batch().generate(count)?)
+        Ok(self.batch()?.generate(count)?)
     }
 
     fn keys_from_seeds(&mut self, seeds: Vec<&Seed<P>>) -> Result<Vec<DecapsulationKey<P>>> {
-        Ok(self.batch().keys_from_seeds(seeds)?)
+        Ok(self.batch()?.keys_from_seeds(seeds)?)
     }
 
     fn encapsulate(&mut self, keys: &[EncapsulationKey<P>]) -> Result<Encapsulations<P>> {
-        Ok(self.batch().encapsulate(keys)?)
+        Ok(self.batch()?.encapsulate(keys)?)
     }
 
     fn encapsulate_prepared(
@@ -112,7 +146,7 @@ impl<P: Set> Engine<P> for Shared<P> {
         key: &PreparedEncapsulationKey<P>,
         count: usize,
     ) -> Result<Encapsulations<P>> {
-        Ok(self.batch().encapsulate_prepared(key, count)?)
+        Ok(self.batch()?.encapsulate_prepared(key, count)?)
     }
 
     fn decapsulate(
@@ -120,7 +154,7 @@ impl<P: Set> Engine<P> for Shared<P> {
         keys: &[DecapsulationKey<P>],
         ciphertexts: &[Ciphertext<P>],
     ) -> Result<Vec<SharedSecret>> {
-        Ok(self.batch().decapsulate(keys.iter().zip(ciphertexts))?)
+        Ok(self.batch()?.decapsulate(keys.iter().zip(ciphertexts))?)
     }
 
     fn decapsulate_prepared(
@@ -128,6 +162,6 @@ impl<P: Set> Engine<P> for Shared<P> {
         key: &PreparedDecapsulationKey<P>,
         ciphertexts: &[Ciphertext<P>],
     ) -> Result<Vec<SharedSecret>> {
-        Ok(self.batch().decapsulate_prepared(key, ciphertexts)?)
+        Ok(self.batch()?.decapsulate_prepared(key, ciphertexts)?)
     }
 }

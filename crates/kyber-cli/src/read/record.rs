@@ -77,6 +77,11 @@ pub struct Record {
 }
 
 impl Record {
+    /// The room that its bytes take.
+    pub fn body_len(&self) -> usize {
+        self.body.stored_len()
+    }
+
     /// Of a certificate, only the key is kept.
     pub(super) fn new(kind: Kind, form: Form, mut body: Body) -> Result<Self> {
         if kind == Kind::Certificate {

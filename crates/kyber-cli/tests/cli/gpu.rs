@@ -85,3 +85,83 @@ mod with_the_feature {
         );
     }
 }
+
+/// The stand-in driver in `checks/gpu/stand-in` poses as the devices.
+#[cfg(all(feature = "gpu", target_os = "linux"))]
+mod with_the_stand_in {
+    use std::process::Output;
+
+    use crate::sandbox::{Sandbox, assert_message};
+
+    fn run(s: &Sandbox, poses: &str, arguments: &str) -> Output {
+        let stand_in = std::env::var("KYBER_STAND_IN").expect("checks/gpu/run sets it");
+        let variables = [
+            ("OPENCL_DYLIB_PATH", &*stand_in),
+            ("STAND_IN_DEVICES", poses),
+            ("STAND_IN_LOG", "log"),
+        ];
+        s.write("log", "");
+        s.command(arguments).envs(variables).output().unwrap()
+    }
+
+    /// The number of records in each launch, rounded up to whole work-groups.
+    fn launches(s: &Sandbox) -> Vec<usize> {
+        s.read_text("log")
+            .lines()
+            .map(|line| line.split(' ').nth(1).unwrap().parse().unwrap())
+            .collect()
+    }
+
+    #[test]
+    #[ignore = "needs the stand-in driver"]
+    fn gpu_goes_on_to_a_card_that_works_but_a_number_does_not() {
+        let (s, poses) = (Sandbox::new(), "Good: integrated; Broken: no-build");
+        let output = run(&s, poses, "keygen a --backend gpu");
+        assert_message(&output, 0, &["warning", "gpu:0 failed to start", "using Good"]);
+        assert_eq!(s.ok("pubkey a.key"), s.read("a.pub"));
+        assert_message(&run(&s, poses, "keygen b --backend gpu:0"), 1, &["compiler is broken"]);
+    }
+
+    #[test]
+    #[ignore = "needs the stand-in driver"]
+    fn if_no_card_works_each_cause_is_given_and_no_cpu_is_taken() {
+        let s = Sandbox::new();
+        let output =
+            run(&s, "Cpu: cpu; Clover: opencl=1.1; Broken: no-build", "keygen a --backend gpu");
+        assert_message(&output, 1, &["Clover", "OpenCL 1.1", "Broken", "compiler is broken"]);
+        let output = run(&s, "Cpu: cpu; Clover: opencl=1.1", "keygen a --backend gpu");
+        assert_message(&output, 1, &["Clover", "OpenCL 1.1", "leave out --backend"]);
+        assert!(s.files().keys().eq(["log"]));
+    }
+
+    /// The card fails unless it has all four launches at once.
+    #[test]
+    #[ignore = "needs the stand-in driver"]
+    fn a_large_card_gets_full_chunks_from_several_threads_at_once() {
+        let (s, full) = (Sandbox::new(), 40 * 512);
+        s.ok("keygen a");
+        let encaps = |count| {
+            format!("encaps a.pub -n {count} -o /dev/null --secret k --force --backend gpu")
+        };
+        assert_message(&run(&s, "Card: units=40 idle together=4", &encaps(5 * full)), 0, &[]);
+        assert_eq!((launches(&s), s.read("k").len()), (vec![full; 5], 32 * 5 * full));
+
+        // However many threads are asked for, they hold no more records between them.
+        let arguments = encaps(2048) + " --threads 1000";
+        assert_message(&run(&s, "Card: units=4 idle", &arguments), 0, &[]);
+        assert_eq!(launches(&s), [4 * 2048 / 16; 4]);
+    }
+
+    #[test]
+    #[ignore = "needs the stand-in driver"]
+    fn long_records_make_short_chunks() {
+        let s = Sandbox::new();
+        s.ok("keygen a");
+        let padded =
+            s.read_text("a.pub").replace("\n-----END", &(" ".repeat(15_000) + "\n-----END"));
+        s.write("padded.pub", padded.repeat(1024));
+        let output = run(&s, "Card: units=2 idle", "encaps padded.pub -o c --backend gpu");
+        assert_message(&output, 0, &[]);
+        assert_eq!((launches(&s), s.read("c").len()), (vec![512; 2], 1024 * 1088));
+    }
+}

@@ -1,106 +1,150 @@
 //! One chunk on its way through the device.
 
-use std::ops::Range;
-use std::ptr;
 use std::sync::Arc;
 
+use kyber_simd::backend::Parameters;
 use opencl3::command_queue::{CL_QUEUE_PROFILING_ENABLE, CommandQueue};
 use opencl3::context::Context;
 use opencl3::event::Event;
 use opencl3::types::cl_mem;
 
-use super::memory::Twin;
+use super::kernels::{Direction, Kernels, Operands};
+use super::memory::{BufferSet, OnDevice, Pinned};
 use crate::error::{Attempt, GpuError};
+use crate::pipeline::Finished;
+use crate::records::{Job, TILE};
+use crate::threads::Threads;
 
-/// A queue that runs an upload, a kernel and a download in order, with the buffers that they use.
+/// A queue that runs an upload, three kernels and a download in order, with the buffers that they use.
 /// The commands of different streams overlap.
 pub struct Stream {
     pub queue: Arc<CommandQueue>,
-    input: Option<Twin>,
-    output: Option<Twin>,
+    buffers: Option<Buffers>,
     /// Set from the first command until all are known to have ended. Meanwhile the host keeps off the buffers.
     is_busy: bool,
-    /// Those of the upload, the kernel and the download.
+    /// Those of the five commands.
     events: Vec<Event>,
+    /// How much the last download brings.
+    output_len: usize,
 }
 
-/// A kernel and its extent.
-pub struct Launch<'a> {
-    pub kernel: &'a opencl3::kernel::Kernel,
-    pub count: u32,
-    pub group_size: usize,
-    pub input_len: usize,
-    pub output_len: usize,
-    pub key: Option<cl_mem>,
+struct Buffers {
+    input: Pinned,
+    output: Pinned,
+    /// Each kernel reads one of these, and writes the other.
+    on_device: [OnDevice; 2],
+}
+
+/// The bytes that some records of a job take.
+#[derive(Clone, Copy)]
+pub struct Extent {
+    count: usize,
+    input_record: usize,
+    output_record: usize,
+}
+
+impl Extent {
+    pub fn of(job: Job<'_>, parameters: Parameters, count: usize) -> Self {
+        let (input_record, output_record) = (job.input_len(parameters), job.output_len(parameters));
+        Self { count, input_record, output_record }
+    }
+
+    fn input(self) -> usize {
+        self.count * self.input_record
+    }
+
+    fn output(self) -> usize {
+        self.count * self.output_record
+    }
+
+    fn on_device(self) -> usize {
+        self.count.next_multiple_of(TILE) * self.input_record.max(self.output_record)
+    }
 }
 
 impl Stream {
     pub fn new(context: &Context) -> Result<Self, GpuError> {
         let queue = CommandQueue::create_default(context, CL_QUEUE_PROFILING_ENABLE);
         let queue = Arc::new(queue.to("create a queue")?);
-        Ok(Self { queue, input: None, output: None, is_busy: false, events: Vec::new() })
+        Ok(Self { queue, buffers: None, is_busy: false, events: Vec::new(), output_len: 0 })
     }
 
-    /// The host's side of an input and an output buffer of these lengths. Their contents stay unless they grow.
-    pub fn buffers(
-        &mut self,
-        context: &Context,
-        input_len: usize,
-        output_len: usize,
-    ) -> Result<(&mut [u8], &mut [u8]), GpuError> {
+    /// Makes all the buffers long enough for `extent`, and returns the input records.
+    pub fn input(&mut self, context: &Context, extent: Extent) -> Result<&mut [u8], GpuError> {
         self.finish()?;
-        let input = reserve(&mut self.input, context, &self.queue, input_len)?;
-        let output = reserve(&mut self.output, context, &self.queue, output_len)?;
+        let have = self.buffers.as_ref().map_or([0; 3], |Buffers { input, output, on_device }| {
+            [input.len(), output.len(), on_device[0].len()]
+        });
+        let need = [extent.input(), extent.output(), extent.on_device()];
+        let lens: [usize; 3] = std::array::from_fn(|i| have[i].max(need[i]));
+        if lens != have {
+            let mut short = BufferSet::default();
+            self.add_buffers_to(&mut short);
+            // SAFETY: the stream has finished.
+            unsafe { short.wipe(Threads::ONE) }?;
+            self.buffers = None;
+        }
+        let buffers = match &mut self.buffers {
+            Some(buffers) => buffers,
+            none => {
+                let ([input, output, on_device], queue) = (lens, &self.queue);
+                let on_device = || OnDevice::new(context, queue, on_device);
+                none.insert(Buffers {
+                    on_device: [on_device()?, on_device()?],
+                    input: Pinned::new(context, queue, input)?,
+                    output: Pinned::new(context, queue, output)?,
+                })
+            }
+        };
         // SAFETY: the stream has finished, and stays borrowed.
-        Ok(unsafe { (input.on_host(input_len), output.on_host(output_len)) })
+        Ok(unsafe { buffers.input.bytes(extent.input()) })
     }
 
-    /// Starts the three commands.
+    /// Starts the five commands.
     ///
     /// # Safety
     ///
-    /// The kernel's arguments are the input, the output, the count, and the key if there is one. It touches
-    /// only the given lengths of the first two, and the key stays as it is until the stream has finished.
-    pub unsafe fn start(&mut self, launch: Launch<'_>) -> Result<(), GpuError> {
+    /// `extent` is that of `job`. If the job has a prepared key, that stays in `key` until the stream has finished.
+    pub unsafe fn start(
+        &mut self,
+        kernels: &mut Kernels,
+        job: Job<'_>,
+        extent: Extent,
+        key: cl_mem,
+    ) -> Result<(), GpuError> {
         self.finish()?;
-        let (Some(input), Some(output)) = (&mut self.input, &mut self.output) else {
-            unreachable!("the input was written first");
-        };
-        let Launch { kernel, count, group_size, input_len, output_len, key } = launch;
-        let work_items = (count as usize).next_multiple_of(group_size);
-        self.is_busy = true;
-        // SAFETY: the stream had finished, and `is_busy` now guards the buffers. The caller vouches for the kernel.
+        let Buffers { input, output, on_device: [first, second] } =
+            self.buffers.as_mut().expect("the input was written first");
+        let Extent { count, input_record, output_record } = extent;
+        let (a, b) = (first.lend(extent.on_device()), second.lend(extent.on_device()));
+        let (forth, back) =
+            (Operands { input: a, output: b, count }, Operands { input: b, output: a, count });
+        let (queue, events) = (&self.queue, &mut self.events);
+        (self.is_busy, self.output_len) = (true, extent.output());
+        // SAFETY: the stream had finished, and `is_busy` now guards the pinned memory. `lend` has checked the
+        // lengths on the device, and the caller vouches for the key.
         unsafe {
-            kernel.set_arg(0, &input.on_device(input_len)).to("set an argument")?;
-            kernel.set_arg(1, &output.on_device(output_len)).to("set an argument")?;
-            kernel.set_arg(2, &count).to("set an argument")?;
-            key.map_or(Ok(()), |key| kernel.set_arg(3, &key)).to("set an argument")?;
-
-            self.events.push(input.upload(input_len)?);
-            let (queue, offset) = (&self.queue, ptr::null());
-            let launched = queue.enqueue_nd_range_kernel(
-                kernel.get(),
-                1,
-                offset,
-                &work_items,
-                &group_size,
-                &[],
-            );
-            self.events.push(launched.to("launch a kernel")?);
-            self.events.push(output.download(output_len)?);
+            events.push(first.upload(input.bytes(extent.input()))?);
+            events.push(kernels.transpose(queue, Direction::ToTiles, forth, input_record)?);
+            events.push(kernels.compute(queue, job, back, key)?);
+            events.push(kernels.transpose(queue, Direction::ToRecords, forth, output_record)?);
+            events.push(second.download(output.bytes(extent.output()))?);
         }
-        self.queue.flush().to("start its queue")
+        queue.flush().to("start its queue")
     }
 
-    /// Waits for the commands that `start` gave. Returns when the kernel ran, in nanoseconds on the device's clock.
-    pub fn wait(&mut self) -> Result<Range<u64>, GpuError> {
+    /// Waits for the commands that `start` gave.
+    pub fn wait(&mut self) -> Result<Finished<'_>, GpuError> {
         // Unlike finishing the queue, this reports a command that failed.
         self.events.iter().try_for_each(Event::wait).to("run a kernel")?;
-        let kernel = &self.events[1];
-        let start = kernel.profiling_command_start().to("time a kernel")?;
-        let end = kernel.profiling_command_end().to("time a kernel")?;
+        // The results are right even if the driver cannot tell how long they took.
+        let start = self.events[1].profiling_command_start().ok();
+        let ran =
+            start.zip(self.events[3].profiling_command_end().ok()).map(|(start, end)| start..end);
         self.finish()?;
-        Ok(start..end)
+        let output = &mut self.buffers.as_mut().expect("the stream was started").output;
+        // SAFETY: the stream has finished, and stays borrowed.
+        Ok(Finished { records: unsafe { output.bytes(self.output_len) }, ran })
     }
 
     pub fn finish(&mut self) -> Result<(), GpuError> {
@@ -112,23 +156,10 @@ impl Stream {
         Ok(())
     }
 
-    pub fn twins(&mut self) -> impl Iterator<Item = &mut Twin> {
-        self.input.iter_mut().chain(&mut self.output)
-    }
-}
-
-fn reserve<'a>(
-    place: &'a mut Option<Twin>,
-    context: &Context,
-    queue: &Arc<CommandQueue>,
-    len: usize,
-) -> Result<&'a mut Twin, GpuError> {
-    if let Some(short) = place.as_mut().filter(|twin| twin.len() < len) {
-        short.wipe()?;
-        *place = None;
-    }
-    match place {
-        Some(twin) => Ok(twin),
-        None => Ok(place.insert(Twin::new(context, queue, len)?)),
+    pub fn add_buffers_to<'a>(&'a mut self, set: &mut BufferSet<'a>) {
+        if let Some(Buffers { input, output, on_device }) = &mut self.buffers {
+            set.on_device.extend(on_device);
+            set.pinned.extend([input, output]);
+        }
     }
 }

@@ -87,8 +87,8 @@ static bool check_products(int item) {
     ROLLED for (int i = 0; i < N; i++) a.coefficients[i] = (short)(4095 - (i % 2 ? item / 16 : item % 16));
     ROLLED for (int is_scaled = 0; is_scaled < 2; is_scaled++) {
         fill(&b, model, item, is_scaled ? 3 * Q / 4 : 7 * Q - 1);
-        clear(&sum);
-        ROLLED for (int j = 0; j < K; j++) add_product(&sum, &a, &b);
+        ROLLED for (int j = 0; j < K; j++)
+            ROLLED for (int i = 0; i < PAIRS; i++) add_pair_product(term_of(&sum, &b, j == 0), i, unpack(a.pairs[i]));
         ROLLED for (int i = 0; i < N; i += 2) {
             long a0 = a.coefficients[i], a1 = a.coefficients[i + 1], b0 = model[i], b1 = model[i + 1];
             long gamma = 17L * zeta(i / 2) * zeta(i / 2) % Q;
@@ -116,11 +116,12 @@ static bool check_inverse_ntt(int item) {
 }
 
 // The host looks for the five kernels by name, and this test launches the first.
-__kernel void generate(__global ulong *input, __global ulong *output, uint count) {
+__kernel void generate(__global ulong *input, __global ulong *output, uint count AND_LOCAL_MEMORY) {
     (void)input;
+    (void)local_memory;
     if (get_global_id(0) >= count) return;
     int item = (int)get_global_id(0);
-    __global word *passed = RECORD(key_record, output)->s_hat;
+    __global word *passed = (__global word *)RECORD(generated_record, output);
     passed[0].value = check_reductions(item);
     passed[1].value = check_compression(item);
     passed[2].value = check_ntt(item);

@@ -5,7 +5,8 @@ use kyber_simd::backend::Parameters;
 
 use super::device;
 use crate::driver::Driver;
-use crate::records::Kernel;
+use crate::pipeline::Transport;
+use crate::records::Job;
 use crate::{NttSchedule, Options, Reduction, program};
 
 /// `ITEMS` in arithmetic.cl.
@@ -21,16 +22,14 @@ fn every_build_is_exact_up_to_its_bounds() {
             let options = Options { schedule, reduction, ..Options::default() };
             let source = program::source(parameters, options, device().is_gpu());
             let (arithmetic, _) = source.split_once("#line 1 \"encode.cl\"").unwrap();
-            let source = [arithmetic, include_str!("arithmetic.cl")].concat();
+            let (_, transpose) = source.split_once("#line 1 \"transpose.cl\"").unwrap();
+            let source = [arithmetic, include_str!("arithmetic.cl"), transpose].concat();
 
             let mut driver = Driver::new(&device(), parameters, &source, 64).unwrap();
-            driver.buffers(0, Kernel::Generate, ITEMS).unwrap();
-            driver.start(0, Kernel::Generate, ITEMS).unwrap();
-            driver.wait(0).unwrap();
-            let (_, output) = driver.buffers(0, Kernel::Generate, ITEMS).unwrap();
-            for item in 0..ITEMS {
-                let mut passed = [0; 8 * CHECKS.len()];
-                Kernel::Generate.layouts(parameters).1.read(output, item, &mut passed);
+            driver.input(0, Job::Generate, ITEMS).unwrap();
+            driver.start(0, Job::Generate, ITEMS).unwrap();
+            let records = driver.wait(0).unwrap().records;
+            for (item, passed) in records.chunks(Job::Generate.output_len(parameters)).enumerate() {
                 for (check, passed) in CHECKS.iter().zip(passed.chunks(8)) {
                     assert_eq!(passed[0], 1, "{schedule}, {reduction}: {check}, item {item}");
                 }

@@ -3,12 +3,15 @@
 mod arithmetic;
 mod faults;
 
+use std::num::NonZero;
+
 use kyber_simd::backend::Parameters;
 use kyber_simd::{Algorithm, ParameterSet};
 use shake::{ExtendableOutput, Shake128, Update};
 use support::with_parameter_set;
 
 use crate::pipeline::chunk_len;
+use crate::threads::Threads;
 use crate::{Device, GpuBatch, GpuError, Options, program, self_test};
 
 fn device() -> Device {
@@ -68,16 +71,24 @@ fn the_self_test_needs_a_fourth_block() {
 #[test]
 fn chunks_fit_the_device() {
     let parameters = Parameters::of(Algorithm::MlKem1024);
-    let (input, output) = (3168 + 1568, 3168 - 32);
+    let (input, output) = (3168 + 1568, 64 + 3168);
     let len = |memory, max_buffer_len, wanted| {
         chunk_len(&Device::with_limits(132, memory, max_buffer_len), parameters, wanted)
     };
     assert_eq!(len(80 << 30, 20 << 30, None), Ok(132 * 512));
     assert_eq!(len(80 << 30, 20 << 30, Some(5)), Ok(5));
-    assert_eq!(len(12 * (input + output) * 100, 20 << 30, None), Ok(96));
+    assert_eq!(len(6 * (3 * input + output) * 100, 20 << 30, None), Ok(96));
     assert_eq!(len(80 << 30, 70 * input, Some(1000)), Ok(64));
     assert!(len(u64::MAX, u64::MAX, Some(usize::MAX)).unwrap() as u64 * input < 1 << 31);
     assert_eq!(len(1 << 20, 1 << 20, None), Err(GpuError::OutOfMemory));
     let zero = len(80 << 30, 64 * input, Some(0)).unwrap_err();
     assert_eq!(zero.to_string(), "chunk_len must be from 1 to 64");
+}
+
+#[test]
+fn threads_wipe_every_byte() {
+    let mut buffers = [0, 5, 3 << 20, (1 << 20) + 8].map(|len| vec![1; len]);
+    Threads::new(NonZero::new(3).unwrap())
+        .wipe(buffers.iter_mut().map(|bytes| &mut bytes[..]).collect());
+    assert!(buffers.iter().flatten().all(|&byte| byte == 0));
 }

@@ -1,5 +1,6 @@
 //! What the shared tests leave out: chunks, the typed methods, devices and options.
 
+use std::cell::{RefCell, RefMut};
 use std::collections::BTreeSet;
 use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::time::{Duration, Instant};
@@ -169,6 +170,22 @@ fn slow_any_sizes_work() {
         let sent = batch.encapsulate(vec![dk.encapsulation_key(); 200]).unwrap();
         assert_eq!(sent.iter().filter(|(c, k)| kem().decapsulate(&dk, c) == *k).count(), 200);
     }
+}
+
+/// The next item is made only once the last one has been dropped, and neither can go to another thread.
+#[test]
+#[ignore = "needs an OpenCL device"]
+fn an_item_may_hold_a_lock() {
+    struct Guard<'a>(RefMut<'a, Vec<u8>>);
+    impl AsRef<[u8]> for Guard<'_> {
+        fn as_ref(&self) -> &[u8] {
+            &self.0
+        }
+    }
+    let ek = RefCell::new(key_pair(Algorithm::MlKem512).ek);
+    let guards = (0..CHUNK_LEN + 1).map(|_| Guard(ek.borrow_mut()));
+    let sent = batch::<MlKem512>().encapsulate_encoded(guards).unwrap();
+    assert_eq!(sent.iter().flatten().count(), CHUNK_LEN + 1);
 }
 
 #[expect(dead_code)]
