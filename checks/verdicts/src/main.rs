@@ -26,7 +26,7 @@ const USAGE: &str = "usage: kyber-verdicts followed by one of
   at-most FOLDER BACKEND JOB LIMIT [OTHER]
                                       the job costs at most LIMIT, or LIMIT times its cost on OTHER
   outcomes LOG                        a fuzz target reached all of its outcomes
-  spills LOG                          ptxas compiled five kernels, and spilled no register";
+  spills LOG                          ptxas compiled seven kernels, and spilled no register";
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 

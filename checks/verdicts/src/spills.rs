@@ -2,8 +2,8 @@
 
 use crate::Result;
 
-/// How many kernels the program has.
-const KERNELS: usize = 5;
+/// The program has one kernel for each of the five jobs, and two that transpose.
+const KERNELS: usize = 7;
 
 /// Reports a line for each kernel, with its name, registers, bytes of frame and bytes of spills.
 pub fn judge(log: &str) -> Result<String> {
@@ -54,15 +54,15 @@ mod tests {
     }
 
     #[test]
-    fn five_kernels_without_spills_pass() {
-        let report = judge(&log(&[0; 5])).unwrap();
+    fn seven_kernels_without_spills_pass() {
+        let report = judge(&log(&[0; 7])).unwrap();
         assert!(report.split_whitespace().take(4).eq(["kernel_0", "128", "96", "0"]), "{report}");
     }
 
     #[test]
     fn a_spill_or_a_missing_kernel_fails() {
-        assert_fails(judge(&log(&[0, 0, 8, 0, 0])), "spill in kernel_2");
-        assert_fails(judge(&log(&[0; 4])), "4 kernels");
-        assert_fails(judge(&log(&[0; 5]).replace("spill loads", "loads")), "no bytes spill loads");
+        assert_fails(judge(&log(&[0, 0, 8, 0, 0, 0, 0])), "spill in kernel_2");
+        assert_fails(judge(&log(&[0; 6])), "6 kernels");
+        assert_fails(judge(&log(&[0; 7]).replace("spill loads", "loads")), "no bytes spill loads");
     }
 }
