@@ -12,7 +12,7 @@ const MAX_BY_DEFAULT: usize = 8;
 const MIN_ITEMS: usize = 512;
 const MIN_BYTES: usize = 1 << 20;
 /// Work is cut finer than one share a thread, so that a thread which is held up leaves its part to the others.
-const SHARES_PER_THREAD: usize = 8;
+const SHARES_PER_THREAD: usize = 32;
 
 /// The most threads that work at once, the caller's included.
 #[derive(Clone, Copy)]

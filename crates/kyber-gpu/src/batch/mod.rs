@@ -148,7 +148,7 @@ impl<P: ParameterSet> GpuBatch<P> {
 
     /// How long the last call's kernels ran, by the device's clock: no transfers, and no work of the host.
     ///
-    /// It is zero if the call failed, or if the driver cannot tell.
+    /// It is zero if the driver cannot tell, and means nothing after a call that failed.
     pub fn kernel_time(&self) -> Duration {
         self.pipeline.kernel_time
     }
