@@ -7,7 +7,7 @@ use pem_rfc7468::LineEnding;
 
 use crate::args::{BytesFormat, KeyFormat, KeyStyle};
 use crate::encrypt::encrypt;
-use crate::read::{Problem, Result, Set, has_der, passes_for_raw, starts_with_der};
+use crate::read::{Problem, Result, Set, has_der, passes_for_raw, public_base64, starts_with_der};
 
 const PUBLIC_KEY: &str = "PUBLIC KEY";
 const PRIVATE_KEY: &str = "PRIVATE KEY";
@@ -89,9 +89,22 @@ impl KeyFormat {
     ) -> Vec<u8> {
         let raw_label = kyber_label(P::ALGORITHM, PUBLIC_KEY);
         render(keys, |key, out| match P::DER.filter(|_| self.is_labelled()) {
-            Some(der) => self.write(PUBLIC_KEY, &(der.write_public)(key), out),
-            None => self.write(&raw_label, key.as_bytes(), out),
+            Some(der) => self.write_public(PUBLIC_KEY, &(der.write_public)(key), out),
+            None => self.write_public(&raw_label, key.as_bytes(), out),
         })
+    }
+
+    /// Writes what [`write`](Self::write) would, but faster, and not in constant time.
+    fn write_public(self, label: &str, bytes: &[u8], out: &mut Vec<u8>) {
+        if self != Self::Pem {
+            return self.write(label, bytes, out);
+        }
+        let boundary = |word: &str, out: &mut Vec<u8>| {
+            ["-----", word, " ", label, "-----\n"].iter().for_each(|part| out.extend(part.bytes()));
+        };
+        boundary("BEGIN", out);
+        public_base64::write_lines(bytes, out);
+        boundary("END", out);
     }
 
     /// Only PEM shows the label.

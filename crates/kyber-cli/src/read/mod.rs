@@ -6,8 +6,8 @@
 //!
 //! Each module imports only those that stand before it here.
 //!
-//! 1. `problem`, `set` and `kind` are the vocabulary. `source` buffers the bytes, and `digits`
-//!    reads hex and base64.
+//! 1. `problem`, `set` and `kind` are the vocabulary. `source` buffers the bytes, `digits`
+//!    reads hex and base64, and `public_base64` is a faster codec for public keys alone.
 //! 2. `foreign` names what is not ours, `structure` looks into DER, `record` holds one key or
 //!    ciphertext, and `decoder` checks it.
 //! 3. `survey` decides the encoding, and `lengths` what bytes without a label may be.
@@ -27,6 +27,7 @@ mod lengths;
 mod pem;
 mod problem;
 mod prose;
+pub(crate) mod public_base64;
 mod quotes;
 mod record;
 mod records;

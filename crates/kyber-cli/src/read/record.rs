@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use kyber_simd::Algorithm;
 
-use super::{Alphabet, Kind, Problem, Result, digits, structure};
+use super::{Alphabet, Kind, Problem, Result, digits, public_base64, structure};
 
 /// A record's bytes as the file spells them. Only one thread at a time can read a file, so decoding
 /// is left for the threads that use the record.
@@ -100,6 +100,11 @@ impl Record {
     }
 
     pub(super) fn bytes(&self) -> Result<Cow<'_, [u8]>> {
+        if let (Kind::PublicKey, Body::Pem(text)) = (self.kind, &self.body)
+            && let Some(bytes) = public_base64::read_lines(text)
+        {
+            return Ok(bytes.into());
+        }
         self.body.decode()
     }
 
