@@ -30,26 +30,28 @@ pub fn bench(criterion: &mut Criterion) {
             kernels.inner_product(&f_hat[..k], &g_hat[..k], &mut h_hat);
         });
     }
-    let mut noise = Noise::ZERO;
+    let (row, vector, mut noise) = (&f_hat[..3], &g_hat[..3], Noise::ZERO);
     for eta in [3, 2] {
         noise.eta = eta;
-        kernel(&format!("noise_ntt/eta={eta}"), &mut |kernels| {
-            kernels.noise_ntt(&noise, &mut h_hat)
+        kernel(&format!("prepare_noise/eta={eta}"), &mut |kernels| {
+            kernels.prepare_noise(&noise, &mut multiplicand, None);
         });
     }
-    kernel("add_noise/eta=2", &mut |kernels| kernels.add_noise(&noise, &mut h));
-    kernel("encode", &mut |kernels| kernels.encode(&f_hat[0], &mut output));
-    kernel("decode", &mut |kernels| kernels.decode(&input, &mut h_hat));
-    for d in [1, 4, 5, 10, 11] {
-        kernel(&format!("compress/d={d}"), &mut |kernels| {
-            kernels.compress(d, &f, &mut output[..32 * d]);
-        });
-        kernel(&format!("decompress/d={d}"), &mut |kernels| {
-            kernels.decompress(d, &input[..32 * d], &mut h);
-        });
-    }
-    let (a, b) = ([0; 1088], [1; 1088]);
-    kernel("difference/1088", &mut |kernels| {
-        black_box(kernels.difference(&a, &b));
+
+    // The rest have the parameters of ML-KEM-768.
+    kernel("prepare_compressed", &mut |kernels| {
+        kernels.prepare_compressed(10, &input[..32 * 10], &mut multiplicand);
     });
+    kernel("encode_product", &mut |kernels| {
+        kernels.encode_product(row, vector, &noise, &mut output)
+    });
+    for (d, m) in [(10, None), (4, Some(&[0; 32]))] {
+        kernel(&format!("compress_product/d={d}"), &mut |kernels| {
+            kernels.compress_product(row, vector, &noise, m, d, &mut output[..32 * d]);
+        });
+    }
+    kernel("recover_message", &mut |kernels| {
+        kernels.recover_message(row, vector, 4, &input[..32 * 4], &mut [0; 32]);
+    });
+    kernel("decode", &mut |kernels| kernels.decode(&input, &mut h_hat));
 }

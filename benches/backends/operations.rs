@@ -50,6 +50,9 @@ fn bench_algorithm<P: ParameterSet>(criterion: &mut Criterion) {
     operation("import", &|bencher, kem| {
         cycle(bencher, &expanded, |dk| kem.key_from_expanded_bytes(dk.as_bytes()));
     });
+    operation("decaps-expanded", &|bencher, kem| {
+        cycle(bencher, &expanded, |dk| kem.decapsulate_expanded(dk.as_bytes(), &cases[0].c));
+    });
     operation("prepare", &|bencher, kem| {
         cycle(bencher, &cases, |case| kem.prepare_encapsulation_key(case.dk.encapsulation_key()));
     });

@@ -5,12 +5,11 @@
 
 use std::hint::black_box;
 
-use kyber_batch::backend::field::Factor;
 use kyber_batch::backend::wide::{
-    Padding, PairedPoly, SHAKE128, Sponge, State, Wide, WidePoly, WithWide, multiply_each,
-    with_wide,
+    self, Matrix, Padding, PairedPoly, SHAKE128, Scale, Sponge, State, Wide, WideNttPoly, WidePoly,
+    WithWide, with_wide, zero_vector,
 };
-use kyber_batch::backend::{HashFunction, Multiplicand, NttPoly, Plain, Poly, kernels_of, ntt};
+use kyber_batch::backend::{HashFunction, Multiplicand, NttPoly, Plain, Poly, kernels_of};
 use kyber_simd::{Algorithm, Backend};
 use kyber_workspace::timing::{interleave, microseconds};
 
@@ -94,7 +93,7 @@ impl Kernels {
 
     /// Table 1, on 32-byte inputs.
     fn hashes<L: Wide>(&self, lanes: L) {
-        let (seed, words) = ([0; 32], WidePoly::zero(lanes).c);
+        let (seed, words) = ([0; 32], [zero_vector(lanes); 16]);
         let (mut state, mut sponge) = (State::ZERO, Sponge::new(lanes));
         let mut xof = [0; 25];
         self.line::<L>(
@@ -105,7 +104,7 @@ impl Kernels {
                 // SAFETY: the length is the input's.
                 &mut || unsafe { baseline::shake128_absorb(&mut xof, &seed, 32) },
                 &mut || black_box(&mut state).start(SHAKE128, black_box(&seed), &[]),
-                &mut || sponge.absorb(SHAKE128, &[&words[..16]], &[]),
+                &mut || sponge.absorb(SHAKE128, &[&words], &[]),
             ],
         );
 
@@ -128,7 +127,7 @@ impl Kernels {
                         black_box(&mut block).copy_from_slice(&state.0[..168]);
                     }
                 },
-                &mut || sponge.hash(HashFunction::J, &[&words[..16]], &[], &mut blocks),
+                &mut || sponge.hash(HashFunction::J, &[&words], &[], &mut blocks),
             ],
         );
 
@@ -149,7 +148,7 @@ impl Kernels {
                         lanes.permute_one(&mut state, &[]);
                         black_box(&mut block)[..len].copy_from_slice(&state.0[..len]);
                     },
-                    &mut || sponge.hash(function, &[&words[..16]], &[], &mut blocks[..len / 2]),
+                    &mut || sponge.hash(function, &[&words], &[], &mut blocks[..len / 2]),
                 ],
             );
         }
@@ -158,15 +157,15 @@ impl Kernels {
     /// The first half of Table 2. A product is one of the twelve of an encryption, with its share of
     /// preparing, summing and reducing.
     fn arithmetic<L: Wide>(&self, lanes: L) {
-        let (kernels, zero) = (kernels_of(self.backend), WidePoly::zero(lanes));
-        let (mut theirs, mut f, mut f_hat, mut wide) =
+        let (kernels, zero) = (kernels_of(self.backend), WideNttPoly::filled(zero_vector(lanes)));
+        let (mut theirs, mut f, mut f_hat, mut transposed) =
             (Poly::ZERO, Poly::ZERO, NttPoly::ZERO, zero);
         self.line::<L>(
             "NTT",
             24.5,
             1,
             [&mut || baseline::ntt(&mut theirs), &mut || kernels.ntt(&f, &mut f_hat), &mut || {
-                ntt::ntt(lanes, &mut wide)
+                wide::ntt(lanes, WidePoly { c: &mut transposed.c })
             }],
         );
 
@@ -185,7 +184,7 @@ impl Kernels {
                     multiplicands.iter_mut().for_each(|g| kernels.prepare_multiplicand(&row[0], g));
                     (0..4).for_each(|_| kernels.inner_product(&row, &multiplicands, &mut f_hat));
                 },
-                &mut || multiply_each(lanes, 3, &matrix, Factor::ONE, &mut polys),
+                &mut || wide::multiply(lanes, 3, Matrix::Distinct(&matrix, Scale::ONE), &mut polys),
             ],
         );
 
@@ -196,7 +195,7 @@ impl Kernels {
             [
                 &mut || baseline::inverse_ntt(&mut theirs),
                 &mut || kernels.inverse_ntt(&f_hat, &mut f),
-                &mut || ntt::inverse_ntt(lanes, &mut wide),
+                &mut || _ = wide::inverse_ntt(lanes, &mut transposed),
             ],
         );
     }

@@ -93,9 +93,13 @@ fn check_raw<P: ParameterSet>(choices: &mut Choices<'_>) {
         }
         let private = kem.key_from_expanded_bytes(&dk);
         count(&private, "private key accepted");
+        let c = sent.c[..].try_into().unwrap();
+        let in_two_steps =
+            private.as_ref().map(|key| kem.decapsulate(key, &c)).map_err(|&error| error);
+        assert_eq!(kem.decapsulate_expanded(&dk, &c), in_two_steps, "{kem:?}");
         let found = private.ok().map(|key| {
             assert_eq!(key.to_expanded_bytes().as_bytes(), dk);
-            *kem.decapsulate(&key, &sent.c[..].try_into().unwrap()).as_bytes()
+            *in_two_steps.unwrap().as_bytes()
         });
         assert_eq!(found, received, "{kem:?}");
     }

@@ -5,10 +5,18 @@ use kyber_simd::{
     Algorithm, Ciphertext, EncapsulationKey, Error, ExpandedKey, Kem, ParameterSet, Seed,
 };
 use kyber_workspace::fixtures::{key_pair, set_coefficient};
-use kyber_workspace::{scope, test_each_algorithm, with_parameter_set};
+use kyber_workspace::{Tape, scope, test_each_algorithm, with_parameter_set};
 use sha3::{Digest, Sha3_256};
 
 test_each_algorithm!(wrong_lengths, damaged_expanded_keys);
+
+/// The error of importing `dk`, which decapsulating from its bytes must give too.
+fn error_of<P: ParameterSet>(kem: Kem<P>, dk: &[u8]) -> Option<Error> {
+    let c = Ciphertext::from_bytes(&vec![7; Ciphertext::<P>::LEN]).unwrap();
+    let in_two_steps = kem.key_from_expanded_bytes(dk).map(|dk| kem.decapsulate(&dk, &c));
+    assert_eq!(kem.decapsulate_expanded(dk, &c), in_two_steps, "{kem:?}");
+    in_two_steps.err()
+}
 
 fn wrong_lengths(algorithm: Algorithm) {
     fn only_accepts(expected: usize, parse: &dyn Fn(&[u8]) -> Option<Error>) {
@@ -24,7 +32,8 @@ fn wrong_lengths(algorithm: Algorithm) {
         only_accepts(c_len, &|bytes| Ciphertext::<P>::try_from(bytes).err());
         only_accepts(64, &|bytes| Seed::<P>::from_bytes(bytes).err());
         let kem = kyber_simd::kem::<P>();
-        only_accepts(ExpandedKey::<P>::LEN, &|bytes| kem.key_from_expanded_bytes(bytes).err());
+        only_accepts(ExpandedKey::<P>::LEN, &|bytes| error_of(kem, bytes));
+        only_accepts(ek_len, &|bytes| kem.encapsulate_encoded(bytes).err());
     }
     with_parameter_set!(algorithm, check());
 }
@@ -41,9 +50,8 @@ fn damaged_expanded_keys(algorithm: Algorithm) {
                 let mut dk = valid.clone();
                 dk[position] ^= 1 << (position % 8);
                 let is_covered = (ek.start..hash.end).contains(&position);
-                let error = kem.key_from_expanded_bytes(&dk).err();
                 assert_eq!(
-                    error,
+                    error_of(kem, &dk),
                     is_covered.then_some(Error::InconsistentKey),
                     "{kem:?} {position}"
                 );
@@ -53,8 +61,15 @@ fn damaged_expanded_keys(algorithm: Algorithm) {
                 set_coefficient(&mut dk[ek.clone()], index, 3329);
                 let digest = Sha3_256::digest(&dk[ek.clone()]);
                 dk[hash.clone()].copy_from_slice(&digest);
-                let error = kem.key_from_expanded_bytes(&dk).err();
-                assert_eq!(error, Some(Error::UnreducedKey), "{kem:?} {index}");
+                assert_eq!(error_of(kem, &dk), Some(Error::UnreducedKey), "{kem:?} {index}");
+
+                // The tape is empty, so to draw from it would give the outer error.
+                let sent = kem.encapsulate_encoded_with_rng(&dk[ek.clone()], &mut Tape::new(&[]));
+                assert_eq!(sent.unwrap().err(), Some(Error::UnreducedKey), "{kem:?} {index}");
+                assert_eq!(
+                    kem.encapsulate_encoded(&dk[ek.clone()]).err(),
+                    Some(Error::UnreducedKey)
+                );
             }
         }
     }

@@ -61,4 +61,7 @@ fn every_operation<P: ParameterSet>(backend: Backend) {
     let Ok((c, secret)) = kem.prepare_encapsulation_key(&ek).encapsulate_with_rng(rng);
     assert_eq!(kem.prepare_decapsulation_key(&dk).decapsulate(&c), secret);
     black_box(&kem.generate_prepared_with_rng(rng));
+    let Ok(sent) = kem.encapsulate_encoded_with_rng(ek.as_bytes(), rng);
+    let (c, secret) = sent.unwrap();
+    assert_eq!(kem.decapsulate_expanded(dk.to_expanded_bytes().as_bytes(), &c), Ok(secret));
 }

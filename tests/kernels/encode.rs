@@ -116,7 +116,7 @@ fn the_modulus_check_sees_every_field() {
 #[test]
 fn difference_sees_every_bit() {
     for kernels in all_kernels() {
-        for len in [64, 96, 160, 768, 1088, 1568] {
+        for len in [64, 96, 128, 160, 320, 352, 1568] {
             let a = Stream::new("difference").bytes(len);
             let differs = |b: &[u8]| misaligned(b, |b| kernels.difference(&a, b)) != 0;
             assert!(!differs(&a), "{}: {len} equal bytes", kernels.name());

@@ -8,6 +8,7 @@ mod model;
 mod add;
 mod encode;
 mod field;
+mod fused;
 mod hasher;
 #[cfg(panic = "unwind")]
 mod misuse;

@@ -5,11 +5,10 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use kyber_batch::backend::wide::{Candidates, Wide, WithWide, with_wide};
-use kyber_batch::backend::{
-    Kernels, Multiplicand, Ntt, NttPoly, Plain, Poly, Vector, from_kernels,
-};
+use kyber_batch::backend::{Kernels, Multiplicand, Ntt, NttPoly, Plain, Vector, from_kernels};
 
 use crate::harness::all_kernels;
+use crate::sample::noise_of;
 use crate::wide::test_wide;
 
 test_wide!(vectors_refuse_short_slices, sampling_survives_any_count);
@@ -47,17 +46,26 @@ fn sampling_survives_any_count<L: Wide>(lanes: L) {
 #[test]
 fn vector_kernels_refuse_wrong_lengths() {
     for kernels in all_kernels().into_iter().filter(|kernels| kernels.name() != "portable") {
-        let (name, mut f, mut h_hat) = (kernels.name(), Poly::ZERO, NttPoly::ZERO);
+        let (name, mut h_hat) = (kernels.name(), NttPoly::ZERO);
         for (rank, other) in [(0, 0), (1, 1), (3, 2), (4, 0)] {
             let (f_hat, g_hat) = (vec![NttPoly::ZERO; rank], vec![Multiplicand::ZERO; other]);
             assert!(panics(|| kernels.inner_product(&f_hat, &g_hat, &mut h_hat)), "{name}: {rank}");
         }
         // That backend packs bits with the portable code.
         if name != "armv7-neon" {
-            for d in [1, 4, 5, 10, 11] {
-                let mut short = vec![0; 32 * d - 1];
-                assert!(panics(|| kernels.compress(d, &f, &mut short)), "{name}: d = {d}");
-                assert!(panics(|| kernels.decompress(d, &short, &mut f)), "{name}: d = {d}");
+            let (row, mut vector) = (vec![NttPoly::ZERO; 2], vec![Multiplicand::ZERO; 2]);
+            let e = noise_of(2, &[0; 128]);
+            for d in [4, 5, 10, 11] {
+                let short = &mut vec![0; 32 * d - 1];
+                assert!(
+                    panics(|| kernels.compress_product(&row, &vector, &e, None, d, short)),
+                    "{name}: d = {d}"
+                );
+                let read = || match d {
+                    4 | 5 => kernels.recover_message(&row, &vector, d, short, &mut [0; 32]),
+                    _ => kernels.prepare_compressed(d, short, &mut vector[0]),
+                };
+                assert!(panics(read), "{name}: d = {d}");
             }
         }
     }

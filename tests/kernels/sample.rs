@@ -8,13 +8,18 @@ use proptest::prelude::any;
 use crate::harness::{JUNK, all_kernels, assert_congruent, below, every_value, for_random, polys};
 use crate::model::{self, Coefficients, Q};
 
-fn check(kernels: &dyn Kernels, eta: usize, bytes: &[u8], addend: &Coefficients) {
+pub fn noise_of(eta: usize, bytes: &[u8]) -> Noise {
     // With η = 2 the end of the buffer is stale, and must not matter.
     let mut noise = Noise::ZERO;
     noise.eta = 3;
     noise.bytes_mut().fill(0x1d);
     noise.eta = eta;
     noise.bytes_mut().copy_from_slice(bytes);
+    noise
+}
+
+fn check(kernels: &dyn Kernels, eta: usize, bytes: &[u8], addend: &Coefficients) {
+    let noise = noise_of(eta, bytes);
     let expected = model::sample_cbd(eta, bytes);
 
     let mut f_hat = NttPoly(JUNK);

@@ -59,6 +59,16 @@ fn search_after_each_operation<P: ParameterSet>() {
         after("prepare", &mut || keep(&kem.prepare_decapsulation_key(&dk)));
         after("encapsulate", &mut || keep(&kem.encapsulate_with_rng(ek, &mut messages())));
         after("decapsulate", &mut || keep(&kem.decapsulate(&dk, &c)));
+        after("encapsulate_encoded", &mut || {
+            keep(&kem.encapsulate_encoded_with_rng(ek.as_bytes(), &mut messages()))
+        });
+        after("decapsulate_expanded", &mut || {
+            keep(&kem.decapsulate_expanded(expanded.as_bytes(), &c))
+        });
+        // This key fails the hash check only after it has been used.
+        let mut damaged = expanded.as_bytes().to_vec();
+        damaged[2 * ek.as_bytes().len() - 33] ^= 1;
+        after("a refused key", &mut || keep(&kem.decapsulate_expanded(&damaged, &c).unwrap_err()));
         after("prepared encapsulate", &mut || keep(&public.encapsulate_with_rng(&mut messages())));
         after("prepared decapsulate", &mut || keep(&private.decapsulate(&c)));
         for count in [1, batch.lanes(), batch.lanes() + 1] {
@@ -146,6 +156,10 @@ fn drawing_from_the_operating_system_leaves_no_result() {
         assert_gone(&|copy| {
             copy.extend(kem.encapsulate(dk.encapsulation_key()).as_ref().unwrap().1.as_bytes());
         });
+        assert_gone(&|copy| {
+            let ek = dk.encapsulation_key().as_bytes();
+            copy.extend(kem.encapsulate_encoded(ek).as_ref().unwrap().1.as_bytes());
+        });
     }
 }
 
@@ -188,13 +202,16 @@ fn compare_two_private_keys<P: ParameterSet>() {
         other[..EncapsulationKey::<P>::LEN - 32].rotate_left(3);
         other.last_chunk_mut::<32>().unwrap().reverse();
 
-        let lanes = batch.lanes();
-        for job in ["single", "prepared", "batched", "batched and prepared"] {
+        let (lanes, mut stored) = (batch.lanes(), honest.clone());
+        for job in ["single", "expanded", "prepared", "batched", "batched and prepared"] {
             let mut stack_with = |bytes: &[u8]| {
                 let dk = kem.key_from_expanded_bytes(bytes).unwrap();
                 let private = kem.prepare_decapsulation_key(&dk);
+                // Both keys are at one address, which would otherwise follow the key too.
+                stored.copy_from_slice(bytes);
                 dead_stack_after(&mut || match job {
                     "single" => keep(&kem.decapsulate(&dk, &c)),
+                    "expanded" => keep(&kem.decapsulate_expanded(&stored, &c)),
                     "prepared" => keep(&private.decapsulate(&c)),
                     "batched" => keep(&batch.decapsulate(std::iter::repeat_n((&dk, &c), lanes))),
                     _ => {

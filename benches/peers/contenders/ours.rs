@@ -3,7 +3,7 @@
 use kyber_simd::{
     Algorithm, Backend, Ciphertext, EncapsulationKey, Kem, ParameterSet, Seed, SharedSecret,
 };
-use kyber_workspace::with_parameter_set;
+use kyber_workspace::{Tape, with_parameter_set};
 
 use crate::contender::{Contender, Output};
 use crate::row::Job;
@@ -27,10 +27,11 @@ fn single<P: ParameterSet>(job: Job, backend: Backend) -> Contender {
             output.emit_key(&dk, |dk| dk.to_expanded_bytes().as_bytes().to_vec());
         }),
         Job::Encapsulate => Contender::from_bytes(NAME, move |case, output| {
-            emit_sent(&kem.encapsulate_deterministic(&ek(case), &case.randomness), output);
+            let sent = kem.encapsulate_encoded_with_rng(&case.ek, &mut Tape::new(&case.randomness));
+            emit_sent(sent.as_ref().unwrap().as_ref().unwrap(), output);
         }),
         Job::Decapsulate => Contender::from_bytes(NAME, move |case, output| {
-            output.emit(kem.decapsulate(&dk(case), &ciphertext(case)).as_bytes());
+            output.emit(kem.decapsulate_expanded(&case.dk, &ciphertext(case)).unwrap().as_bytes());
         }),
         Job::DecapsulateParsed => Contender::with_each_key(NAME, dk, move |dk, case, output| {
             output.emit(kem.decapsulate(dk, &ciphertext(case)).as_bytes());

@@ -4,7 +4,7 @@ use core::hint::black_box;
 use core::iter::repeat_n;
 
 use kyber_batch::backend::wide::{Wide, WideNttPoly, WithWide, encode, with_wide};
-use kyber_batch::backend::{ENCODED_POLY_LEN, N, NttPoly, kernels_of};
+use kyber_batch::backend::{ENCODED_POLY_LEN, Multiplicand, N, Noise, NttPoly, Plain, kernels_of};
 use kyber_batch::pkix::MlKemParameterSet;
 use kyber_batch::{Backend, Batch, ExpandedKey, Kem, ParameterSet, Seed, SharedSecret};
 
@@ -75,6 +75,11 @@ fn single<P: ParameterSet>(kem: Kem<P>, inputs: &Inputs<P>, observer: &dyn Obser
         got(&secret);
     });
     observer.run("decaps", &mut || got(&kem.decapsulate(&dk, c)));
+    observer.run("encaps-encoded", &mut || {
+        let Ok(sent) = kem.encapsulate_encoded_with_rng(ek.as_bytes(), &mut Repeat(message));
+        got(&sent.unwrap().1);
+    });
+    observer.run("decaps-expanded", &mut || got(&kem.decapsulate_expanded(expanded, c).unwrap()));
     observer.run("encaps-prepared", &mut || {
         let Ok((_, secret)) = public.encapsulate_with_rng(&mut Repeat(message));
         got(&secret);
@@ -134,7 +139,15 @@ fn encoding(backend: Backend, variant: Variant, observer: &dyn Observer) {
     }
 
     let coefficient = i16::from_le_bytes([variant.byte(); 2]) >> 1;
-    let (s_hat, mut bytes) = (NttPoly([coefficient; N]), [0; ENCODED_POLY_LEN]);
-    observer.run("encode", &mut || kernels_of(backend).encode(&s_hat, &mut bytes));
+    let (kernels, mut s, mut s_hat) = (kernels_of(backend), Noise::ZERO, [Multiplicand::ZERO; 2]);
+    let (row, mut bytes) = ([NttPoly([1; N]); 2], [0; ENCODED_POLY_LEN]);
+    for (eta, name) in [(2, "encode/eta=2"), (3, "encode/eta=3")] {
+        s.eta = eta;
+        s.bytes_mut().fill(variant.byte());
+        observer.run(name, &mut || {
+            kernels.prepare_noise(&s, &mut s_hat[0], Some(&mut bytes));
+            kernels.encode_product(&row, &s_hat, &s, &mut bytes);
+        });
+    }
     with_wide(backend, Batched(coefficient, observer));
 }

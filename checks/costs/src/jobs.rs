@@ -23,6 +23,11 @@ pub fn operations(meter: &Meter, backend: Backend) {
     meter.measure("encaps", || _ = black_box(&encapsulate()));
     meter.measure("decaps", || assert_eq!(kem.decapsulate(&dk, &c), secret));
 
+    let expanded = dk.to_expanded_bytes();
+    meter.measure("decaps-expanded", || {
+        assert_eq!(kem.decapsulate_expanded(expanded.as_bytes(), &c).as_ref(), Ok(&secret));
+    });
+
     let public = kem.prepare_encapsulation_key(dk.encapsulation_key());
     let private = kem.prepare_decapsulation_key(&dk);
     meter.measure("encaps-prepared", || _ = black_box(&public.encapsulate_deterministic(&[2; 32])));
@@ -42,16 +47,18 @@ pub fn kernels(meter: &Meter, backend: Backend) {
         kernels.prepare_multiplicand(&f_hat[0], &mut multiplicand);
     });
     meter.measure("inner_product", || kernels.inner_product(&f_hat, &g_hat, &mut h_hat));
-    meter.measure("noise_ntt", || kernels.noise_ntt(&noise, &mut h_hat));
-    meter.measure("add_noise", || kernels.add_noise(&noise, &mut h));
-    meter.measure("add", || kernels.add(&mut h.0, &f.0));
-    meter.measure("encode", || kernels.encode(&f_hat[0], &mut bytes));
+    meter.measure("prepare_noise", || kernels.prepare_noise(&noise, &mut multiplicand, None));
+    meter.measure("prepare_compressed", || {
+        kernels.prepare_compressed(10, &bytes[..32 * 10], &mut multiplicand);
+    });
+    meter.measure("encode_product", || kernels.encode_product(&f_hat, &g_hat, &noise, &mut bytes));
+    meter.measure("compress_product", || {
+        kernels.compress_product(&f_hat, &g_hat, &noise, None, 10, &mut bytes[..32 * 10]);
+    });
+    meter.measure("recover_message", || {
+        kernels.recover_message(&f_hat, &g_hat, 4, &bytes[..32 * 4], &mut [0; 32]);
+    });
     meter.measure("decode", || kernels.decode(&bytes, &mut h_hat));
-    for d in [1, 4, 10] {
-        let bytes = &mut bytes[..32 * d];
-        meter.measure(&format!("compress/{d}"), || kernels.compress(d, &f, bytes));
-        meter.measure(&format!("decompress/{d}"), || kernels.decompress(d, bytes, &mut h));
-    }
 }
 
 /// Each job includes setting the workspace up and wiping it, which `workspace` shows alone.

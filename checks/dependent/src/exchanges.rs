@@ -11,6 +11,9 @@ pub fn single(backend: Backend) {
     let (ciphertext, sent) = kem.encapsulate(&ek).unwrap();
     let imported = kem.key_from_expanded_bytes(dk.to_expanded_bytes().as_bytes()).unwrap();
     assert_eq!(kem.decapsulate(&imported, &ciphertext), sent);
+
+    let (ciphertext, sent) = kem.encapsulate_encoded(ek.as_bytes()).unwrap();
+    assert_eq!(kem.decapsulate_expanded(dk.to_expanded_bytes().as_bytes(), &ciphertext), Ok(sent));
 }
 
 /// Single calls and a new batch in one function, so that all of its locals are alive together.

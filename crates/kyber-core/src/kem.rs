@@ -5,8 +5,7 @@ use core::{fmt, marker::PhantomData};
 use rand_core::TryCryptoRng;
 
 use crate::backend::parts::{self, KeyParts};
-use crate::backend::{Depth, EncodedPoly, Parameters, Wiped, check_length, with_wiped_stack};
-use crate::parameter_set::{Vector, sealed::Array};
+use crate::backend::{Depth, Parameters, Wiped, check_length, with_wiped_stack};
 use crate::scheme::kem::NewKey;
 use crate::scheme::{self, PrivateKey, PublicKey};
 #[cfg(feature = "getrandom")]
@@ -126,17 +125,12 @@ impl<P: ParameterSet> Kem<P> {
     /// [`Error::Length`], [`Error::InconsistentKey`] or [`Error::UnreducedKey`].
     pub fn key_from_expanded_bytes(&self, bytes: &[u8]) -> Result<DecapsulationKey<P>, Error> {
         check_length(bytes, ExpandedKey::<P>::LEN)?;
-        let (s_hat, rest) = bytes.split_at(size_of::<Vector<P, EncodedPoly>>());
-        let (ek, rest) = rest.split_at(EncapsulationKey::<P>::LEN);
-        let [ek_hash, z] = Array::from_slice(rest.as_chunks().0);
-        if self.backend.kernels.hash_public(ek) != *ek_hash {
-            return Err(Error::InconsistentKey);
-        }
-        Parameters::of(P::ALGORITHM).check_encapsulation_key(self.backend.kernels, ek)?;
+        let parts = KeyParts::of_expanded::<P>(bytes);
+        parts.check(P::ALGORITHM, self.backend)?;
         with_wiped_stack(
             Depth::COPIES,
             #[inline(always)]
-            || Ok(KeyParts { s_hat, ek, ek_hash, d: None, z }.assemble()),
+            || Ok(parts.assemble()),
         )
     }
 
@@ -165,6 +159,59 @@ impl<P: ParameterSet> Kem<P> {
         rng: &mut R,
     ) -> Result<(Ciphertext<P>, SharedSecret), R::Error> {
         self.encapsulate_drawn(PublicKey::Encoded(ek.as_bytes()), rng)
+    }
+
+    /// Checks a key as it came off the wire, and encapsulates to it. This is faster than
+    /// [`EncapsulationKey::from_bytes`] and then [`encapsulate`](Self::encapsulate).
+    ///
+    /// ```
+    /// # use kyber_core::{Backend, Error, Kem, MlKem768};
+    /// # let kem = Kem::<MlKem768>::with_backend(Backend::PORTABLE);
+    /// # let dk = kem.generate()?;
+    /// # let key_share = dk.encapsulation_key().as_bytes();
+    /// let (ciphertext, sent) = kem.encapsulate_encoded(key_share)?;
+    /// assert_eq!(kem.decapsulate(&dk, &ciphertext), sent);
+    /// assert!(matches!(kem.encapsulate_encoded(b"too short"), Err(Error::Length { found: 9, .. })));
+    /// # Ok::<(), Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Length`], [`Error::UnreducedKey`] or [`Error::Randomness`].
+    #[cfg(feature = "getrandom")]
+    pub fn encapsulate_encoded(&self, ek: &[u8]) -> Result<(Ciphertext<P>, SharedSecret), Error> {
+        self.check_encapsulation_key(ek)?;
+        self.encapsulate_drawn(PublicKey::Encoded(ek), &mut System)
+    }
+
+    /// Checks a key as it came off the wire, and encapsulates to it with 32 bytes of `rng`. A refused
+    /// key takes none.
+    ///
+    /// # Errors
+    ///
+    /// The outer error is that of `rng`. The inner one is [`Error::Length`] or [`Error::UnreducedKey`].
+    #[allow(clippy::type_complexity, reason = "an alias would hide the two kinds of error")]
+    pub fn encapsulate_encoded_with_rng<R: TryCryptoRng + ?Sized>(
+        &self,
+        ek: &[u8],
+        rng: &mut R,
+    ) -> Result<Result<(Ciphertext<P>, SharedSecret), Error>, R::Error> {
+        if let Err(error) = self.check_encapsulation_key(ek) {
+            return Ok(Err(error));
+        }
+        with_wiped_stack(
+            Depth::COPIES,
+            #[inline(always)]
+            || {
+                let mut randomness = Wiped::<[u8; 32]>::ZERO;
+                rng.try_fill_bytes(&mut *randomness)?;
+                Ok(Ok(self.encapsulate_internal(PublicKey::Encoded(ek), &randomness)))
+            },
+        )
+    }
+
+    fn check_encapsulation_key(&self, ek: &[u8]) -> Result<(), Error> {
+        Parameters::of(P::ALGORITHM).check_encapsulation_key(self.backend.kernels, ek)
     }
 
     /// Encapsulates with the given bytes in place of random ones (FIPS 203, Algorithm 17). Round-3
@@ -203,16 +250,10 @@ impl<P: ParameterSet> Kem<P> {
         ek: PublicKey<'_>,
         randomness: &[u8; 32],
     ) -> (Ciphertext<P>, SharedSecret) {
-        let (mut c, mut secret) = (Ciphertext::<P>::BLANK, SharedSecret::BLANK);
-        scheme::kem::encapsulate(
-            P::ALGORITHM,
-            self.backend,
-            ek,
-            randomness,
-            c.0.as_mut(),
-            &mut secret.0,
-        );
-        (c, secret)
+        let mut sent = (Ciphertext::<P>::BLANK, SharedSecret::BLANK);
+        let (c, secret) = (sent.0.0.as_mut(), &mut sent.1.0);
+        scheme::kem::encapsulate(P::ALGORITHM, self.backend, ek, randomness, c, secret);
+        sent
     }
 
     /// Recovers the secret that `ciphertext` carries (FIPS 203, Algorithm 21).
@@ -227,6 +268,55 @@ impl<P: ParameterSet> Kem<P> {
         parts::decapsulate(*self, KeyParts::of(dk), ciphertext.as_bytes())
     }
 
+    /// Checks a key in [expanded form](crate::ExpandedKey), and decapsulates with it. This is faster than
+    /// [`key_from_expanded_bytes`](Self::key_from_expanded_bytes) and then
+    /// [`decapsulate`](Self::decapsulate), and makes no copy of the key.
+    ///
+    /// ```
+    /// # use kyber_core::{Backend, Ciphertext, Kem, MlKem768, Seed};
+    /// # let kem = Kem::<MlKem768>::with_backend(Backend::PORTABLE);
+    /// # let dk = kem.key_from_seed(&Seed::from_bytes(&[7; 64])?);
+    /// # let ciphertext = Ciphertext::from_bytes(&[1; 1088])?;
+    /// let stored = dk.to_expanded_bytes();
+    /// let secret = kem.decapsulate_expanded(stored.as_bytes(), &ciphertext)?;
+    /// assert_eq!(secret, kem.decapsulate(&dk, &ciphertext));
+    /// # Ok::<(), kyber_core::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Length`], [`Error::InconsistentKey`] or [`Error::UnreducedKey`]. They are all about the
+    /// key: no ciphertext is an error.
+    pub fn decapsulate_expanded(
+        &self,
+        dk: &[u8],
+        ciphertext: &Ciphertext<P>,
+    ) -> Result<SharedSecret, Error> {
+        check_length(dk, ExpandedKey::<P>::LEN)?;
+        let parts = KeyParts::of_expanded::<P>(dk);
+        if self.check_encapsulation_key(parts.ek).is_err() {
+            // A key that fails both checks gets the error of the hash check, as it does on import.
+            parts.check(P::ALGORITHM, self.backend)?;
+        }
+        with_wiped_stack(
+            Depth::COPIES,
+            #[inline(always)]
+            || {
+                let (dk, c) = (PrivateKey::Encoded(parts), ciphertext.as_bytes());
+                let (mut secret, mut ek_hash) = (SharedSecret::BLANK, [0; 32]);
+                scheme::kem::decapsulate(
+                    P::ALGORITHM,
+                    self.backend,
+                    dk,
+                    c,
+                    &mut secret.0,
+                    Some(&mut ek_hash),
+                );
+                if ek_hash == *parts.ek_hash { Ok(secret) } else { Err(Error::InconsistentKey) }
+            },
+        )
+    }
+
     #[inline(always)]
     pub(crate) fn decapsulate_internal(&self, dk: PrivateKey<'_>, c: &[u8]) -> SharedSecret {
         with_wiped_stack(
@@ -234,7 +324,7 @@ impl<P: ParameterSet> Kem<P> {
             #[inline(always)]
             || {
                 let mut secret = SharedSecret::BLANK;
-                scheme::kem::decapsulate(P::ALGORITHM, self.backend, dk, c, &mut secret.0);
+                scheme::kem::decapsulate(P::ALGORITHM, self.backend, dk, c, &mut secret.0, None);
                 secret
             },
         )

@@ -4,7 +4,7 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::sync::Weak;
 
-use kyber_batch::{Ciphertext, EncapsulationKey, Kem, ParameterSet};
+use kyber_batch::{Ciphertext, Kem, ParameterSet};
 use rustls::crypto::{ActiveKeyExchange, CompletedKeyExchange, SharedSecret, SupportedKxGroup};
 use rustls::ffdhe_groups::FfdheGroup;
 use rustls::{Error, NamedGroup, PeerMisbehaved, ProtocolVersion};
@@ -46,8 +46,10 @@ impl<P: ParameterSet> MlKem<P> {
         &self,
         client_share: &[u8],
     ) -> Result<(Ciphertext<P>, kyber_batch::SharedSecret), Error> {
-        let ek = EncapsulationKey::from_bytes(client_share).map_err(|_| INVALID_SHARE)?;
-        self.kem.encapsulate(&ek).map_err(|_| Error::FailedToGetRandomBytes)
+        self.kem.encapsulate_encoded(client_share).map_err(|error| match error {
+            kyber_batch::Error::Randomness => Error::FailedToGetRandomBytes,
+            _ => INVALID_SHARE,
+        })
     }
 }
 

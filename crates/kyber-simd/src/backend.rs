@@ -10,6 +10,6 @@ pub use crate::lanes::{Factors, Lanes, MAX_WIDTH, Vector};
 pub mod wide {
     pub use crate::arch::with_wide;
     pub use crate::bounds::{INVERSE_BOUND, NTT_BOUND, PRODUCT_BOUND};
-    pub use crate::keccak::{Block, Padding, Permute, State};
+    pub use crate::keccak::{Block, Padding, Permute, SHAKE128, State};
     pub use crate::wide::*;
 }

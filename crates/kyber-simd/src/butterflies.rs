@@ -2,7 +2,7 @@
 
 use kyber_core::backend::field::ZETAS;
 
-use crate::lanes::{Factors, Lanes};
+use crate::lanes::{Factors, Lanes, Vector};
 use crate::unroll::unroll;
 
 /// Lines 8 to 10 of Algorithm 9 on vectors `distance` apart, in groups that share `zeta(group)`.
@@ -49,13 +49,15 @@ pub fn inverse_layer<L: Lanes>(
 /// The first two layers of Algorithm 9 on coefficients i, i + 64, i + 128 and i + 192.
 ///
 /// Noise is so small that plain products do. With ζ₁ζ₂ = ζ₃ and ζ₁ζ₃ = −ζ₂, each output is a sum of the
-/// inputs times ±1, ±1600, ±749 and ±40. Input: |c| ≤ 3. Output: |c| ≤ 3 · 2390 < 2.2q.
+/// inputs times ±1, ±1600, ±749 and ±40. `times(j, factor)` gives input j times such a factor.
+///
+/// Input: |c| ≤ 3. Output: |c| ≤ 3 · 2390 < 2.2q.
 #[inline(always)]
-pub fn first_layers_of_small<L: Lanes>(lanes: L, [a, b, c, d]: [L::Vector; 4]) -> [L::Vector; 4] {
-    let (zeta1, zeta2, zeta3) =
-        (lanes.splat(ZETAS[1].value), lanes.splat(ZETAS[2].value), lanes.splat(ZETAS[3].value));
-    let (low, high) = (a + c * zeta1, a - c * zeta1);
-    let (t_low, t_high) = (b * zeta2 + d * zeta3, b * zeta3 + d * zeta2);
+pub fn first_layers_of_small<V: Vector>(times: impl Fn(usize, i16) -> V) -> [V; 4] {
+    let (zeta1, zeta2, zeta3) = const { (ZETAS[1].value, ZETAS[2].value, ZETAS[3].value) };
+    let (a, t) = (times(0, 1), times(2, zeta1));
+    let (low, high) = (a + t, a - t);
+    let (t_low, t_high) = (times(1, zeta2) + times(3, zeta3), times(1, zeta3) + times(3, zeta2));
     [low + t_low, low - t_low, high + t_high, high - t_high]
 }
 

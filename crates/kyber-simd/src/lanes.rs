@@ -10,7 +10,7 @@ use core::mem::MaybeUninit;
 use core::ops::{Add, BitAnd, BitOr, BitXor, Mul, Shl, Shr, Sub};
 use core::panic::{RefUnwindSafe, UnwindSafe};
 
-use kyber_core::backend::field::{Factor, Q};
+use kyber_core::backend::field::{Factor, Q, Q_INVERSE};
 
 /// The most lanes that any vector has.
 pub const MAX_WIDTH: usize = 32;
@@ -108,17 +108,25 @@ pub trait Lanes: Copy + Send + Sync + Unpin + UnwindSafe + RefUnwindSafe + 'stat
         }
     }
 
-    /// Compress_D (FIPS 203, equation 4.7) of any representative.
-    ///
-    /// Barrett's estimate of 2^D · a / q is off by at most one, and the remainder tells which way.
+    /// SamplePolyCBD₂ (FIPS 203, Algorithm 8) of the first WIDTH/2 `bytes`, times `factor`, or always `None`
+    /// if this CPU has nothing better than [`binomial`](Self::binomial) and a multiplication.
     #[inline(always)]
-    fn compress<const D: usize>(self, a: Self::Vector) -> Self::Vector {
-        let ratio = const { (((1 << (15 + D)) + Q as i32 / 2) / Q as i32) as i16 };
-        let estimate = a.mul_rounded(self.splat(ratio));
-        let remainder = (a << D) - estimate * self.splat(Q);
-        let too_low = remainder.greater_than(self.splat(Q >> 1));
-        let too_high = self.splat(-(Q >> 1)).greater_than(remainder);
-        (estimate - too_low + too_high) & self.splat((1 << D) - 1)
+    fn load_noise(self, _bytes: &[u8], _factor: i16) -> Option<Self::Vector> {
+        None
+    }
+
+    /// Compress_`D`(u) (FIPS 203, equation 4.7) from any x ≡ 2^`D` · u but −2¹⁵.
+    ///
+    /// Write x = 2^D · u − nq. Then ⌈2^D · u / q⌋ = n + ⌈x/q⌋. Only its low D bits are wanted, and modulo
+    /// 2^D the unknown n is −x · q⁻¹.
+    #[inline(always)]
+    fn compress_scaled<const D: usize>(self, x: Self::Vector) -> Self::Vector {
+        // The first product is 2¹¹ · x/q, and the second rounds it to ⌈x/q⌋. Its error is less than the
+        // distance from any x/q to a half, and the tests try every x.
+        const RECIPROCAL: i16 = (1_u32 << 26).div_ceil(Q as u32) as i16;
+        let quotient =
+            (x - self.splat(1)).mul_rounded(self.splat(RECIPROCAL)).mul_rounded(self.splat(1 << 4));
+        (quotient - x * self.splat(Q_INVERSE)) & self.splat((1 << D) - 1)
     }
 
     /// Decompress_D (FIPS 203, equation 4.8). Output: 0 ≤ c < q.

@@ -1,12 +1,12 @@
 //! Each operation, from the columns of a table to `kyber-batch` and back.
 
 use alloc::{boxed::Box, rc::Rc, vec::Vec};
-use core::{cell::RefCell, convert::Infallible};
+use core::{cell::RefCell, convert::Infallible, slice};
 
 use kyber_batch::backend::parts::KeyParts;
 use kyber_batch::rand_core::{TryCryptoRng, TryRng, utils};
 use kyber_batch::{
-    Batch, Ciphertext, DecapsulationKey, EncapsulationKey, ExpandedKey, ParameterSet, Seed,
+    Batch, Ciphertext, DecapsulationKey, EncapsulationKey, Error, ExpandedKey, ParameterSet, Seed,
     SharedSecret, kem,
 };
 
@@ -15,6 +15,9 @@ use crate::{PreparedKey, Refusal};
 
 const RANDOMNESS_LEN: usize = 32;
 const SECRET_LEN: usize = 32;
+
+/// The tag of a secret key in expanded form.
+const EXPANDED: u8 = 0;
 
 /// The methods of [`Kem`](crate::Kem), whatever the algorithm.
 pub trait Operations {
@@ -29,10 +32,11 @@ pub trait Operations {
 /// One batch serves an algorithm and all of its prepared keys.
 pub type Shared<P> = Rc<RefCell<Batch<P>>>;
 
+/// A row that is alone skips the batch, which would copy and wipe it several times.
 impl<P: ParameterSet> Operations for Shared<P> {
     fn generate(&self, mut rows: Rows<'_>) -> Result<(), Refusal> {
         let (seeds, cells) = (rows.column(Seed::<P>::LEN), rows.column(ExpandedKey::<P>::LEN));
-        // A key that is alone skips the batch, which would copy and wipe it several times.
+
         if let Ok(seed) = &Seed::<P>::from_bytes(seeds) {
             KeyParts::of(&kem().key_from_seed(seed)).write_expanded(cells);
             return Ok(());
@@ -46,24 +50,33 @@ impl<P: ParameterSet> Operations for Shared<P> {
 
     fn encapsulate(&self, mut rows: Rows<'_>) -> Result<(), Refusal> {
         let mut randomness = Drawn(rows.column(RANDOMNESS_LEN));
-        let keys = rows.column(EncapsulationKey::<P>::LEN).chunks_exact(EncapsulationKey::<P>::LEN);
-        let Ok(results) = self.borrow_mut().encapsulate_encoded_with_rng(keys, &mut randomness);
-        for (row, result) in rows.range.clone().zip(&results) {
-            result.as_ref().map_err(|&error| Refusal::new(row, error))?;
+        let keys = rows.column(EncapsulationKey::<P>::LEN);
+        if rows.range.len() == 1 {
+            let Ok(ref sent) = kem::<P>().encapsulate_encoded_with_rng(keys, &mut randomness);
+            return write_unless_refused(rows, slice::from_ref(sent));
         }
-        write_sent(rows, results.iter().flatten());
-        Ok(())
+        let keys = keys.chunks_exact(EncapsulationKey::<P>::LEN);
+        let Ok(results) = self.borrow_mut().encapsulate_encoded_with_rng(keys, &mut randomness);
+        write_unless_refused(rows, &results)
     }
 
     fn decapsulate(&self, mut rows: Rows<'_>) -> Result<(), Refusal> {
-        let keys = secret_keys::<P>(&mut rows)?;
+        let cells = rows.column(1 + ExpandedKey::<P>::LEN);
+        if let ([EXPANDED, dk @ ..], 1) = (&*cells, rows.range.len()) {
+            let c = ciphertexts::<P>(&mut rows).next().expect("there is a row");
+            let secret = kem().decapsulate_expanded(dk, &c);
+            let secret = secret.as_ref().map_err(|&error| Refusal::new(rows.range.start, error))?;
+            write_secrets(rows, slice::from_ref(secret));
+            return Ok(());
+        }
+        let keys = secret_keys::<P>(cells, rows.range.start)?;
         let secrets = self.borrow_mut().decapsulate(keys.iter().zip(ciphertexts(&mut rows)));
         write_secrets(rows, &secrets);
         Ok(())
     }
 
     fn public_key(&self, mut row: Rows<'_>) -> Result<(), Refusal> {
-        let keys = secret_keys::<P>(&mut row)?;
+        let keys = secret_keys::<P>(row.column(1 + ExpandedKey::<P>::LEN), 0)?;
         let ek = keys[0].encapsulation_key().as_bytes();
         row.column(ek.len()).copy_from_slice(ek);
         Ok(())
@@ -82,7 +95,7 @@ impl<P: ParameterSet> Operations for Shared<P> {
     }
 
     fn prepare_secret_key(&self, mut row: Rows<'_>) -> Result<PreparedKey, Refusal> {
-        let keys = secret_keys::<P>(&mut row)?;
+        let keys = secret_keys::<P>(row.column(1 + ExpandedKey::<P>::LEN), 0)?;
         let (batch, key) = (self.clone(), kem::<P>().prepare_decapsulation_key(&keys[0]));
         Ok(PreparedKey(Box::new(move |mut rows| {
             let secrets = batch.borrow_mut().decapsulate_prepared(&key, ciphertexts(&mut rows));
@@ -91,15 +104,18 @@ impl<P: ParameterSet> Operations for Shared<P> {
     }
 }
 
-/// Reads a column of tagged secret keys: a byte, then an expanded key if that is 0, or else a seed.
+/// Reads the cells of secret keys. Each has a tag, and then an expanded key or a seed.
 #[inline(never)]
-fn secret_keys<P: ParameterSet>(rows: &mut Rows<'_>) -> Result<Vec<DecapsulationKey<P>>, Refusal> {
-    let width = 1 + ExpandedKey::<P>::LEN;
+fn secret_keys<P: ParameterSet>(
+    cells: &[u8],
+    first_row: usize,
+) -> Result<Vec<DecapsulationKey<P>>, Refusal> {
+    let cells = cells.chunks_exact(1 + ExpandedKey::<P>::LEN);
     // Never grown, since that would free a copy of the keys unwiped.
-    let mut keys = Vec::with_capacity(rows.range.len());
-    for (row, cell) in rows.range.clone().zip(rows.column(width).chunks_exact(width)) {
+    let mut keys = Vec::with_capacity(cells.len());
+    for (row, cell) in (first_row..).zip(cells) {
         let key = match cell[0] {
-            0 => kem().key_from_expanded_bytes(&cell[1..]),
+            EXPANDED => kem().key_from_expanded_bytes(&cell[1..]),
             _ => Seed::from_bytes(&cell[1..][..Seed::<P>::LEN]).map(|s| kem().key_from_seed(&s)),
         };
         keys.push(key.map_err(|error| Refusal::new(row, error))?);
@@ -110,6 +126,17 @@ fn secret_keys<P: ParameterSet>(rows: &mut Rows<'_>) -> Result<Vec<Decapsulation
 fn ciphertexts<P: ParameterSet>(rows: &mut Rows<'_>) -> impl Iterator<Item = Ciphertext<P>> {
     let cells = rows.column(Ciphertext::<P>::LEN).chunks_exact(Ciphertext::<P>::LEN);
     cells.map(|cell| Ciphertext::from_bytes(cell).expect("a cell has the length of a ciphertext"))
+}
+
+fn write_unless_refused<P: ParameterSet>(
+    rows: Rows<'_>,
+    results: &[Result<(Ciphertext<P>, SharedSecret), Error>],
+) -> Result<(), Refusal> {
+    for (row, result) in rows.range.clone().zip(results) {
+        result.as_ref().map_err(|&error| Refusal::new(row, error))?;
+    }
+    write_sent(rows, results.iter().flatten());
+    Ok(())
 }
 
 fn write_sent<'a, P: ParameterSet>(

@@ -1,5 +1,7 @@
 //! A hasher whose every result is compared with the `sha3` and `shake` crates.
 
+use std::collections::VecDeque;
+
 use kyber_core::backend::{
     HashFunction, Hasher, Kernels, MatrixOrder, MatrixUse, Noise, Plain, Workspace,
 };
@@ -18,7 +20,8 @@ pub struct Checked<'a> {
     inputs: Stream,
     k: usize,
     matrix: Option<([u8; 32], MatrixOrder)>,
-    long_hash: Option<LongHash>,
+    /// Those that are running, the oldest first.
+    long_hashes: VecDeque<LongHash>,
 }
 
 struct LongHash {
@@ -33,7 +36,14 @@ pub fn with_checked(kernels: &dyn Kernels, k: usize, mut test: impl FnMut(&mut C
         calls += 1;
         let history = format!("{}, k = {k}:", kernels.name());
         let inputs = Stream::new("hasher");
-        test(&mut Checked { hasher, history, inputs, k, matrix: None, long_hash: None });
+        test(&mut Checked {
+            hasher,
+            history,
+            inputs,
+            k,
+            matrix: None,
+            long_hashes: VecDeque::new(),
+        });
     });
     assert_eq!(calls, 1, "{}", kernels.name());
 }
@@ -55,8 +65,8 @@ impl Checked<'_> {
         self.matrix.is_some()
     }
 
-    pub fn has_long_hash(&self) -> bool {
-        self.long_hash.is_some()
+    pub fn long_hashes(&self) -> usize {
+        self.long_hashes.len()
     }
 
     pub fn start_matrix(&mut self, rho: &[u8; 32], order: MatrixOrder) {
@@ -78,28 +88,40 @@ impl Checked<'_> {
         }
     }
 
+    /// Absorbs whatever is left of a hash that is running, and starts another.
     pub fn start_long_hash(&mut self, function: HashFunction, len: usize) {
+        self.absorb_the_rest();
         self.history += &format!(" start_long_hash({function:?}, {len})");
         self.hasher.start_long_hash(function, len);
-        self.long_hash = Some(LongHash { function, input: self.inputs.bytes(len), absorbed: 0 });
+        self.long_hashes.push_back(LongHash {
+            function,
+            input: self.inputs.bytes(len),
+            absorbed: 0,
+        });
     }
 
     /// Absorbs `len` bytes, or as many as are left.
     pub fn absorb(&mut self, len: usize) {
-        let LongHash { input, absorbed, .. } = self.long_hash.as_mut().unwrap();
+        let LongHash { input, absorbed, .. } = self.long_hashes.back_mut().unwrap();
         let len = len.min(input.len() - *absorbed);
         self.history += &format!(" absorb({len})");
         misaligned(&input[*absorbed..][..len], |bytes| self.hasher.absorb(bytes));
         *absorbed += len;
     }
 
-    /// Absorbs whatever is left, and ends the hash.
-    pub fn finish_long_hash(&mut self) {
-        if self.long_hash.as_ref().is_some_and(|hash| hash.absorbed < hash.input.len()) {
+    fn absorb_the_rest(&mut self) {
+        if self.long_hashes.back().is_some_and(|hash| hash.absorbed < hash.input.len()) {
             self.absorb(usize::MAX);
         }
+    }
+
+    /// Absorbs whatever is left of the oldest hash, and ends it.
+    pub fn finish_long_hash(&mut self) {
+        if self.long_hashes() == 1 {
+            self.absorb_the_rest();
+        }
         self.history += " finish_long_hash()";
-        let LongHash { function, input, .. } = self.long_hash.take().unwrap();
+        let LongHash { function, input, .. } = self.long_hashes.pop_front().unwrap();
         let found =
             written_by(32, |digest| self.hasher.finish_long_hash(digest.try_into().unwrap()));
         assert_eq!(found, hash(function, &input, 32), "{}", self.history);
@@ -131,9 +153,9 @@ impl Checked<'_> {
         }
     }
 
-    /// Asks for all that was announced: the long hash, and then each row.
+    /// Asks for all that was announced: the long hashes, and then each row.
     pub fn finish_all(&mut self) {
-        if self.has_long_hash() {
+        while self.long_hashes() > 0 {
             self.finish_long_hash();
         }
         if self.has_matrix() {

@@ -14,8 +14,10 @@ use crate::harness::for_random;
 enum Step {
     /// Starts the matrix, or else asks for this row modulo k.
     Matrix(usize),
-    /// Starts this hash, or else ends the one that is running.
+    /// Starts this hash, unless two are running.
     LongHash(HashFunction, usize),
+    /// Ends the oldest, if there is one.
+    Finish,
     Absorb(usize),
     ShortHash(HashFunction, usize),
     Prf(Vec<usize>),
@@ -37,6 +39,7 @@ fn scripts() -> impl Strategy<Value = Script> {
     let step = prop_oneof![
         3 => (0..3 * MAX_RANK).prop_map(Step::Matrix),
         2 => (select(&[H, J][..]), lengths).prop_map(|(function, len)| Step::LongHash(function, len)),
+        2 => Just(Step::Finish),
         4 => pieces.prop_map(Step::Absorb),
         2 => (select(&[G, H, J][..]), 0..=32_usize).prop_map(|(f, len)| Step::ShortHash(f, len)),
         1 => vec(2..=3_usize, 0..=MAX_NOISE).prop_map(Step::Prf),
@@ -53,10 +56,11 @@ fn run(script: &Script, hasher: &mut Checked<'_>) {
             Step::Matrix(_) if script.k == 0 => {}
             Step::Matrix(i) if hasher.has_matrix() => hasher.matrix_row(i % script.k),
             Step::Matrix(_) => hasher.start_matrix(&script.rho, script.order),
-            Step::LongHash(..) if hasher.has_long_hash() => hasher.finish_long_hash(),
+            Step::LongHash(..) if hasher.long_hashes() == 2 => {}
             Step::LongHash(function, len) => hasher.start_long_hash(function, len),
-            Step::Absorb(len) if hasher.has_long_hash() => hasher.absorb(len),
-            Step::Absorb(_) => {}
+            Step::Absorb(_) | Step::Finish if hasher.long_hashes() == 0 => {}
+            Step::Absorb(len) => hasher.absorb(len),
+            Step::Finish => hasher.finish_long_hash(),
             Step::ShortHash(function, suffix_len) => hasher.short_hash(function, suffix_len),
             Step::Prf(ref etas) => hasher.prf(etas),
         }

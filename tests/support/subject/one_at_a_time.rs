@@ -1,4 +1,6 @@
 //! A loop over the single operations.
+//!
+//! A key in bytes can be parsed and then used, or go into one call that does both. The items take turns.
 
 use std::fmt;
 
@@ -24,11 +26,13 @@ impl<P: ParameterSet> Subject for OneAtATime<P> {
         eks: &[&[u8]],
         rng: &mut Tape<'_>,
     ) -> Result<Vec<Result<Sent, Error>>, Exhausted> {
-        let encapsulate = |ek: &&[u8]| match EncapsulationKey::from_bytes(ek) {
-            Ok(ek) => Ok(Ok(self.0.encapsulate_with_rng(&ek, rng)?.into())),
-            Err(error) => Ok(Err(error)),
+        let mut encapsulate = |i: usize, ek: &[u8]| match (i % 2, EncapsulationKey::from_bytes(ek))
+        {
+            (0, _) => Ok(self.0.encapsulate_encoded_with_rng(ek, rng)?.map(Sent::from)),
+            (_, Ok(ek)) => Ok(Ok(self.0.encapsulate_with_rng(&ek, rng)?.into())),
+            (_, Err(error)) => Ok(Err(error)),
         };
-        eks.iter().map(encapsulate).collect()
+        eks.iter().enumerate().map(|(i, ek)| encapsulate(i, ek)).collect()
     }
 
     fn encapsulate_prepared(
@@ -42,11 +46,15 @@ impl<P: ParameterSet> Subject for OneAtATime<P> {
     }
 
     fn decapsulate(&mut self, pairs: &[(&[u8], &[u8])]) -> Vec<[u8; 32]> {
-        let decapsulate = |&(dk, c): &(&[u8], &[u8])| {
-            let dk = self.0.key_from_expanded_bytes(dk).unwrap();
-            *self.0.decapsulate(&dk, &Ciphertext::from_bytes(c).unwrap()).as_bytes()
+        let decapsulate = |(i, &(dk, c)): (usize, &(&[u8], &[u8]))| {
+            let c = Ciphertext::from_bytes(c).unwrap();
+            let secret = match i % 2 {
+                0 => self.0.decapsulate_expanded(dk, &c).unwrap(),
+                _ => self.0.decapsulate(&self.0.key_from_expanded_bytes(dk).unwrap(), &c),
+            };
+            *secret.as_bytes()
         };
-        pairs.iter().map(decapsulate).collect()
+        pairs.iter().enumerate().map(decapsulate).collect()
     }
 
     fn decapsulate_prepared(&mut self, dk: &[u8], ciphertexts: &[&[u8]]) -> Vec<[u8; 32]> {

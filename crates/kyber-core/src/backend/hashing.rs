@@ -1,6 +1,6 @@
 //! The hashing seam. Keccak is most of the time, so this decides the speed.
 //!
-//! The scheme *announces* the two long jobs of an operation, the matrix and one long hash, as soon
+//! The scheme *announces* the long jobs of an operation, the matrix and its long hashes, as soon
 //! as it has their inputs, and *asks* for each result only when it needs it. A backend that runs
 //! several Keccak states at once fills its idle lanes with the announced work. The portable backend
 //! computes each result when asked, and so never holds more than a row of the matrix.
@@ -50,13 +50,15 @@ pub trait Hasher {
     /// Row `i` of the announced matrix, by SampleNTT (FIPS 203, Algorithm 7). Output: 0 ≤ c < q.
     fn matrix_row(&mut self, i: usize) -> &[NttPoly];
 
-    /// Announces a long hash, H or J, of `len` ≤ [`MAX_LONG_INPUT`] bytes. One runs at a time.
+    /// Announces a long hash, H or J, of `len` ≤ [`MAX_LONG_INPUT`] bytes.
+    ///
+    /// A second may start before the first is finished, once that has had all of its bytes.
     fn start_long_hash(&mut self, function: HashFunction, len: usize);
 
-    /// Gives the long hash its next bytes. All but the first 32 of the hash must be public.
+    /// Gives the newest long hash its next bytes. All but the first 32 of the hash must be public.
     fn absorb(&mut self, bytes: &[u8]);
 
-    /// Ends the long hash, which has had all of its bytes.
+    /// Ends the oldest long hash, which has had all of its bytes.
     fn finish_long_hash(&mut self, digest: &mut [u8; 32]);
 
     /// Hashes `seed` ‖ `suffix`, with at most 32 bytes of suffix, into 64 bytes for G and 32 otherwise.

@@ -1,10 +1,13 @@
 //! The kernels. A bound such as |c| < q holds for every coefficient c.
+//!
+//! The *plain* kernels are the functions of FIPS 203, section 4. The scheme calls the *fused* ones, each of
+//! which is a line or two of K-PKE and defaults to the plain kernels in a row.
 
 use core::any::Any;
 use core::panic::RefUnwindSafe;
 
 use super::{
-    EncodedPoly, MatrixUse, Multiplicand, N, Noise, NttPoly, Poly, Wiped, Workspace, portable,
+    EncodedPoly, MatrixUse, Multiplicand, N, Noise, NttPoly, Plain, Poly, Workspace, portable,
 };
 
 /// The number-theoretic transform.
@@ -20,7 +23,9 @@ pub trait Ntt {
     }
 }
 
-/// All that the scheme needs of a backend. Each method but the first defaults to the portable code.
+/// All that the scheme needs of a backend. Each method but the first has a default.
+///
+/// A kernel may leave secrets in its frame, since [`with_workspace`](Self::with_workspace) wipes the stack.
 pub trait Kernels: Ntt + Any + Sync + RefUnwindSafe {
     /// What [`Backend::name`](crate::Backend::name) returns.
     fn name(&self) -> &'static str;
@@ -47,7 +52,7 @@ pub trait Kernels: Ntt + Any + Sync + RefUnwindSafe {
 
     /// The NTT of SamplePolyCBD(`noise`) (FIPS 203, Algorithm 8). Output: |c| < 6q.
     fn noise_ntt(&self, noise: &Noise, f_hat: &mut NttPoly) {
-        let mut f = Wiped::<Poly>::ZERO;
+        let mut f = Poly::ZERO;
         self.add_noise(noise, &mut f);
         self.ntt(&f, f_hat);
     }
@@ -110,5 +115,85 @@ pub trait Kernels: Ntt + Any + Sync + RefUnwindSafe {
     /// Zero exactly if `a` equals `b`. They have the same length, a multiple of 32 and at least 64.
     fn difference(&self, a: &[u8], b: &[u8]) -> u32 {
         portable::difference(a, b)
+    }
+
+    /// Fused: prepares NTT(SamplePolyCBD(`noise`)) as a multiplicand, and encodes it if there is a place.
+    fn prepare_noise(
+        &self,
+        noise: &Noise,
+        multiplicand: &mut Multiplicand,
+        encoded: Option<&mut EncodedPoly>,
+    ) {
+        let mut f_hat = NttPoly::ZERO;
+        self.noise_ntt(noise, &mut f_hat);
+        self.prepare_multiplicand(&f_hat, multiplicand);
+        if let Some(bytes) = encoded {
+            self.encode(&f_hat, bytes);
+        }
+    }
+
+    /// Fused: prepares NTT(Decompress_du(ByteDecode_du(`bytes`))) as a multiplicand, for du = 10 or 11.
+    fn prepare_compressed(&self, du: usize, bytes: &[u8], multiplicand: &mut Multiplicand) {
+        let (mut u, mut u_hat) = (Poly::ZERO, NttPoly::ZERO);
+        self.decompress(du, bytes, &mut u);
+        self.ntt(&u, &mut u_hat);
+        self.prepare_multiplicand(&u_hat, multiplicand);
+    }
+
+    /// Fused: ByteEncode₁₂(`row` ∘ ŝ + NTT(SamplePolyCBD(`e`))), an entry of t̂.
+    fn encode_product(
+        &self,
+        row: &[NttPoly],
+        s_hat: &[Multiplicand],
+        e: &Noise,
+        bytes: &mut EncodedPoly,
+    ) {
+        let (mut t_hat, mut e_hat) = (NttPoly::ZERO, NttPoly::ZERO);
+        self.inner_product(row, s_hat, &mut t_hat);
+        self.noise_ntt(e, &mut e_hat);
+        self.add(&mut t_hat.0, &e_hat.0); // |c| < 7q
+        self.encode(&t_hat, bytes);
+    }
+
+    /// Fused: ByteEncode_d(Compress_d(NTT⁻¹(`row` ∘ ŷ) + SamplePolyCBD₂(`e`) + μ)), for d = 4, 5, 10 or 11.
+    ///
+    /// For c₂, μ is Decompress₁(ByteDecode₁(`m`)). For an entry of c₁ there is no `m`, and μ is zero.
+    fn compress_product(
+        &self,
+        row: &[NttPoly],
+        y_hat: &[Multiplicand],
+        e: &Noise,
+        m: Option<&[u8; 32]>,
+        d: usize,
+        bytes: &mut [u8],
+    ) {
+        let (mut f_hat, mut f) = (NttPoly::ZERO, Poly::ZERO);
+        self.inner_product(row, y_hat, &mut f_hat);
+        self.inverse_ntt(&f_hat, &mut f);
+        self.add_noise(e, &mut f); // |c| < q + 2
+        if let Some(m) = m {
+            let mut mu = Poly::ZERO;
+            self.decompress(1, m, &mut mu);
+            self.add(&mut f.0, &mu.0); // |c| < 1.5q + 3
+        }
+        self.compress(d, &f, bytes);
+    }
+
+    /// Fused: sets `m` to ByteEncode₁(Compress₁(v − NTT⁻¹(ŝᵀ ∘ û))), where v is
+    /// Decompress_dv(ByteDecode_dv(`c2`)), for dv = 4 or 5.
+    fn recover_message(
+        &self,
+        s_hat: &[NttPoly],
+        u_hat: &[Multiplicand],
+        dv: usize,
+        c2: &[u8],
+        m: &mut [u8; 32],
+    ) {
+        let (mut f_hat, mut f, mut w) = (NttPoly::ZERO, Poly::ZERO, Poly::ZERO);
+        self.inner_product(s_hat, u_hat, &mut f_hat);
+        self.inverse_ntt(&f_hat, &mut f);
+        self.decompress(dv, c2, &mut w);
+        self.subtract(&mut w.0, &f.0); // |c| < 2q
+        self.compress(1, &w, m);
     }
 }

@@ -1,12 +1,12 @@
 //! The insides of keys, for crates that run the scheme in a layout of their own.
 //!
-//! Nothing here checks a key. Slices must have the lengths of `P`, or these functions panic.
+//! Nothing public here checks a key. Slices must have the lengths of `P`, or these functions panic.
 
-use super::{Depth, NttPoly, Wiped, with_wiped_stack};
-use crate::parameter_set::sealed::Array;
+use super::{Depth, EncodedPoly, NttPoly, Parameters, Wiped, with_wiped_stack};
+use crate::parameter_set::{Vector, sealed::Array};
 use crate::scheme::{PrivateKey, PublicKey};
 use crate::{
-    Backend, Ciphertext, DecapsulationKey, EncapsulationKey, Kem, ParameterSet,
+    Algorithm, Backend, Ciphertext, DecapsulationKey, EncapsulationKey, Error, Kem, ParameterSet,
     PreparedDecapsulationKey, PreparedEncapsulationKey, Seed, SharedSecret,
 };
 
@@ -35,6 +35,23 @@ impl<'a> KeyParts<'a> {
             d: dk.seed().map(Seed::d),
             z: dk.seed.z(),
         }
+    }
+
+    /// Splits ŝ ‖ ek ‖ H(ek) ‖ z.
+    #[inline]
+    pub fn of_expanded<P: ParameterSet>(bytes: &'a [u8]) -> Self {
+        let (s_hat, rest) = bytes.split_at(size_of::<Vector<P, EncodedPoly>>());
+        let (ek, rest) = rest.split_at(EncapsulationKey::<P>::LEN);
+        let [ek_hash, z] = Array::from_slice(rest.as_chunks().0);
+        Self { s_hat, ek, ek_hash, d: None, z }
+    }
+
+    /// The hash check and then the modulus check of FIPS 203, sections 7.3 and 7.2.
+    pub(crate) fn check(self, algorithm: Algorithm, backend: Backend) -> Result<(), Error> {
+        if backend.kernels.hash_public(self.ek) != *self.ek_hash {
+            return Err(Error::InconsistentKey);
+        }
+        Parameters::of(algorithm).check_encapsulation_key(backend.kernels, self.ek)
     }
 
     /// Writes ŝ ‖ ek ‖ H(ek) ‖ z to the start of `bytes`.

@@ -20,7 +20,7 @@ impl Depth {
 
     /// The single scheme on the portable kernels. A microcontroller has no stack to spare, and its
     /// frames are smaller.
-    pub const PORTABLE_KERNELS: Self = Self(if usize::BITS == 64 { 6 } else { 3 });
+    pub const PORTABLE_KERNELS: Self = Self(if usize::BITS == 64 { 6 } else { 4 });
 
     /// The single scheme on vector kernels.
     pub const VECTOR_KERNELS: Self = Self(4);

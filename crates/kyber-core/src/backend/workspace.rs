@@ -1,6 +1,6 @@
 //! The memory of one operation. The backend owns it, and knows best how to clear it.
 
-use super::{Hasher, Multiplicand, Noise, NttPoly, Poly};
+use super::{Hasher, Multiplicand, Noise, NttPoly};
 
 /// Whether an operation samples the matrix and decodes its key, and so needs room for that.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -11,7 +11,7 @@ pub enum MatrixUse {
     NotSampled,
 }
 
-/// What a backend lends to an operation of rank k.
+/// What a backend lends to an operation of rank k. Until they are written, the slices hold any values.
 pub struct Workspace<'a> {
     /// Does all of its hashing.
     pub hasher: &'a mut dyn Hasher,
@@ -20,9 +20,6 @@ pub struct Workspace<'a> {
     /// The k entries of the vector by which every row is multiplied: ŝ, ŷ or the transformed u.
     pub multiplicands: &'a mut [Multiplicand],
     /// With [`MatrixUse::Sampled`], room for the k entries of ŝ or t̂ once they are decoded.
+    /// It need not be wiped, since decapsulation overwrites ŝ with the public t̂.
     pub decoded: &'a mut [NttPoly],
-    /// Polynomials on their way from one kernel to the next.
-    pub polys: &'a mut [Poly; 2],
-    /// Likewise, in the NTT domain.
-    pub ntt_poly: &'a mut NttPoly,
 }

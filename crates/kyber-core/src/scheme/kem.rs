@@ -5,13 +5,12 @@
 
 use ctutils::CtEq;
 
+use super::pke::Output;
 use super::prepare::Expansion;
 use super::{PrivateKey, PublicKey, Scheme};
 use crate::backend::HashFunction::{G, H};
-use crate::backend::{EncodedPoly, MatrixUse, Parameters, Wiped};
+use crate::backend::{ENCODED_POLY_LEN, EncodedPoly, MatrixUse, Wiped};
 use crate::{Algorithm, Backend};
-
-const MAX_CIPHERTEXT_LEN: usize = Parameters::of(Algorithm::MlKem1024).ciphertext_len();
 
 /// Where key generation writes a pair. The caller adds z, which needs no processing.
 pub struct NewKey<'a> {
@@ -66,29 +65,34 @@ pub fn encapsulate(
         let [k, r] = &*k_and_r;
 
         // c ← K-PKE.Encrypt(ek, m, r)
-        scheme.encrypt(ek, &m, r, c);
+        scheme.encrypt(ek, &m, r, Output::Written(c));
         (scheme.declassify)(c);
         scheme.derive_sent_secret(k, c, secret);
     });
 }
 
 /// ML-KEM.Decaps_internal (Algorithm 18).
+///
+/// With a place for `ek_hash`, it also computes H(ek) for the hash check of section 7.3, in Keccak lanes
+/// beside the rest. The caller must then release the secret only if that equals the key's h.
 pub fn decapsulate(
     algorithm: Algorithm,
     backend: Backend,
     dk: PrivateKey<'_>,
     c: &[u8],
     secret: &mut [u8; 32],
+    mut ek_hash: Option<&mut [u8; 32]>,
 ) {
     let (ek, h, z) = match dk {
         PrivateKey::Encoded(dk) => (PublicKey::Encoded(dk.ek), dk.ek_hash, dk.z),
         PrivateKey::Prepared(dk) => (PublicKey::Prepared(dk.public), dk.public.ek_hash, dk.z),
     };
-    let mut c_again = Wiped::<[u8; MAX_CIPHERTEXT_LEN]>::ZERO;
-    let c_again = &mut c_again[..c.len()];
     Scheme::run(algorithm, backend, ek.matrix_use(), |scheme| {
         if let PublicKey::Encoded(ek) = ek {
             scheme.announce_matrix_of(ek);
+            if ek_hash.is_some() {
+                scheme.announce_hash_of(ek);
+            }
         }
         scheme.announce_ciphertext_hash(z, c);
 
@@ -101,15 +105,20 @@ pub fn decapsulate(
         scheme.workspace.hasher.short_hash(G, &m, h, k_and_r.as_flattened_mut());
         let [k, r] = &*k_and_r;
 
-        // c′ ← K-PKE.Encrypt(ek_PKE, m′, r′); if c ≠ c′, then K′ ← J(z ‖ c)
-        scheme.encrypt(ek, &m, r, c_again);
-        let accepted = scheme.kernels.difference(c, c_again).ct_eq(&0);
-        scheme.derive_received_secret(accepted, k, z, secret);
+        // c′ ← K-PKE.Encrypt(ek_PKE, m′, r′)
+        let (mut difference, room) = (0, &mut [0; ENCODED_POLY_LEN]);
+        scheme.encrypt(ek, &m, r, Output::Compared { c, room, difference: &mut difference });
+        if let Some(ek_hash) = &mut ek_hash {
+            scheme.workspace.hasher.finish_long_hash(ek_hash);
+        }
+
+        // if c ≠ c′, then K′ ← J(z ‖ c)
+        scheme.derive_received_secret(difference.ct_eq(&0), k, z, secret);
     });
 }
 
 impl Scheme<'_> {
-    /// Makes H(`bytes`) the long hash.
+    /// Announces H(`bytes`) as a long hash.
     pub(super) fn announce_hash_of(&mut self, bytes: &[u8]) {
         self.workspace.hasher.start_long_hash(H, bytes.len());
         self.workspace.hasher.absorb(bytes);

@@ -5,6 +5,32 @@ use crate::backend::{
     ENCODED_POLY_LEN, EncodedPoly, Kernels, MatrixOrder, NttPoly, Parameters, Wiped, Workspace,
 };
 
+/// What becomes of the ciphertext, one compressed polynomial at a time.
+pub(super) enum Output<'a> {
+    Written(&'a mut [u8]),
+    /// It stays secret, and passes through `room` to be compared with `c`. If they differ, `difference` becomes nonzero.
+    Compared {
+        c: &'a [u8],
+        room: &'a mut EncodedPoly,
+        difference: &'a mut u32,
+    },
+}
+
+impl Output<'_> {
+    /// Takes the next 32`d` bytes from `produce`.
+    #[inline(always)]
+    fn put(&mut self, kernels: &dyn Kernels, d: usize, produce: impl FnOnce(&mut [u8])) {
+        match self {
+            Self::Written(c) => produce(c.split_off_mut(..32 * d).expect("room for c")),
+            Self::Compared { c, room, difference } => {
+                let piece = &mut room[..32 * d];
+                produce(piece);
+                **difference |= kernels.difference(c.split_off(..32 * d).expect("all of c"), piece);
+            }
+        }
+    }
+}
+
 /// Splits an encapsulation key into the encoded t̂ and ρ.
 pub(super) fn split_key(ek: &[u8]) -> (&[EncodedPoly], &[u8; 32]) {
     let (t_hat, rho) = ek.split_last_chunk().expect("a key ends in ρ");
@@ -42,7 +68,7 @@ impl Scheme<'_> {
         self.expand_key_seed(d, &mut seeds);
         let [rho, sigma] = &*seeds;
         (self.declassify)(rho);
-        let Workspace { hasher, noise, multiplicands, ntt_poly: f_hat, .. } = &mut self.workspace;
+        let Workspace { hasher, noise, multiplicands: s_hat, .. } = &mut self.workspace;
         hasher.start_matrix(rho, MatrixOrder::Plain);
 
         // s and e ← SamplePolyCBD(PRF(σ, N))
@@ -53,23 +79,17 @@ impl Scheme<'_> {
 
         // ŝ ← NTT(s); dk ← ByteEncode₁₂(ŝ)
         for i in 0..k {
-            kernels.noise_ntt(&s[i], f_hat);
-            kernels.prepare_multiplicand(f_hat, &mut multiplicands[i]);
-            kernels.encode(f_hat, &mut dk[i]);
+            kernels.prepare_noise(&s[i], &mut s_hat[i], Some(&mut dk[i]));
         }
 
         // t̂ ← Â ∘ ŝ + NTT(e); ek ← ByteEncode₁₂(t̂) ‖ ρ
         let (encoded_t_hat, ek_rho) = ek.as_chunks_mut::<ENCODED_POLY_LEN>();
-        let mut t_hat = Wiped::<NttPoly>::ZERO;
         for i in 0..k {
             let row = hasher.matrix_row(i);
             if let Some(transposed) = &mut a_hat_transposed {
                 (0..k).for_each(|j| transposed[j * k + i] = row[j]);
             }
-            kernels.inner_product(row, multiplicands, &mut t_hat);
-            kernels.noise_ntt(&e[i], f_hat);
-            kernels.add(&mut t_hat.0, &f_hat.0); // |c| < 7q
-            kernels.encode(&t_hat, &mut encoded_t_hat[i]);
+            kernels.encode_product(row, s_hat, &e[i], &mut encoded_t_hat[i]);
             (self.declassify)(&encoded_t_hat[i]);
             hasher.absorb(&encoded_t_hat[i]);
         }
@@ -84,12 +104,16 @@ impl Scheme<'_> {
     }
 
     /// K-PKE.Encrypt (Algorithm 14). The matrix of an encoded key must have been announced.
-    pub(super) fn encrypt(&mut self, ek: PublicKey<'_>, m: &[u8; 32], r: &[u8; 32], c: &mut [u8]) {
+    pub(super) fn encrypt(
+        &mut self,
+        ek: PublicKey<'_>,
+        m: &[u8; 32],
+        r: &[u8; 32],
+        mut c: Output<'_>,
+    ) {
         let Parameters { k, eta1, eta2, du, dv, .. } = self.parameters;
         let kernels = self.kernels;
-        let Workspace { hasher, noise, multiplicands, decoded, polys: [f, mu], ntt_poly: f_hat } =
-            &mut self.workspace;
-        let (c1, c2) = c.split_at_mut(32 * du * k);
+        let Workspace { hasher, noise, multiplicands: y_hat, decoded } = &mut self.workspace;
 
         // t̂ ← ByteDecode₁₂(ek)
         let t_hat = match ek {
@@ -105,45 +129,33 @@ impl Scheme<'_> {
         let (y, e1, e2) = (&noise[..k], &noise[k..2 * k], &noise[2 * k]);
 
         // ŷ ← NTT(y)
-        for (y, y_hat) in y.iter().zip(multiplicands.iter_mut()) {
-            kernels.noise_ntt(y, f_hat);
-            kernels.prepare_multiplicand(f_hat, y_hat);
+        for i in 0..k {
+            kernels.prepare_noise(&y[i], &mut y_hat[i], None);
         }
 
         // u ← NTT⁻¹(Âᵀ ∘ ŷ) + e₁; c₁ ← ByteEncode_du(Compress_du(u))
-        for i in 0..k {
+        for (i, e1) in e1.iter().enumerate() {
             let row = match ek {
                 PublicKey::Encoded(_) => hasher.matrix_row(i),
                 PublicKey::Prepared(ek) => &ek.a_hat_transposed[i * k..][..k],
             };
-            kernels.inner_product(row, multiplicands, f_hat);
-            kernels.inverse_ntt(f_hat, f);
-            kernels.add_noise(&e1[i], f); // |c| < q + 2
-            kernels.compress(du, f, &mut c1[32 * du * i..][..32 * du]);
+            c.put(kernels, du, |c1| kernels.compress_product(row, y_hat, e1, None, du, c1));
         }
 
         // μ ← Decompress₁(ByteDecode₁(m)); v ← NTT⁻¹(t̂ᵀ ∘ ŷ) + e₂ + μ; c₂ ← ByteEncode_dv(Compress_dv(v))
-        kernels.decompress(1, m, mu);
-        kernels.inner_product(t_hat, multiplicands, f_hat);
-        kernels.inverse_ntt(f_hat, f);
-        kernels.add_noise(e2, f);
-        kernels.add(&mut f.0, &mu.0); // |c| < 1.5q + 3
-        kernels.compress(dv, f, c2);
+        c.put(kernels, dv, |c2| kernels.compress_product(t_hat, y_hat, e2, Some(m), dv, c2));
     }
 
     /// K-PKE.Decrypt (Algorithm 15).
     pub(super) fn decrypt(&mut self, dk: PrivateKey<'_>, c: &[u8], m: &mut [u8; 32]) {
         let Parameters { k, du, dv, .. } = self.parameters;
         let kernels = self.kernels;
-        let Workspace { multiplicands, decoded, polys: [f, w], ntt_poly: f_hat, .. } =
-            &mut self.workspace;
+        let Workspace { multiplicands: u_hat, decoded, .. } = &mut self.workspace;
         let (c1, c2) = c.split_at(32 * du * k);
 
-        // u′ ← Decompress_du(ByteDecode_du(c₁))
-        for (i, u_hat) in multiplicands.iter_mut().enumerate() {
-            kernels.decompress(du, &c1[32 * du * i..][..32 * du], f);
-            kernels.ntt(f, f_hat);
-            kernels.prepare_multiplicand(f_hat, u_hat);
+        // û ← NTT(Decompress_du(ByteDecode_du(c₁)))
+        for i in 0..k {
+            kernels.prepare_compressed(du, &c1[32 * du * i..][..32 * du], &mut u_hat[i]);
         }
 
         // ŝ ← ByteDecode₁₂(dk)
@@ -152,11 +164,7 @@ impl Scheme<'_> {
             PrivateKey::Prepared(dk) => dk.s_hat,
         };
 
-        // w ← v′ − NTT⁻¹(ŝᵀ ∘ NTT(u′)); m ← ByteEncode₁(Compress₁(w))
-        kernels.decompress(dv, c2, w);
-        kernels.inner_product(s_hat, multiplicands, f_hat);
-        kernels.inverse_ntt(f_hat, f);
-        kernels.subtract(&mut w.0, &f.0); // |c| < 2q
-        kernels.compress(1, w, m);
+        // w ← Decompress_dv(ByteDecode_dv(c₂)) − NTT⁻¹(ŝᵀ ∘ û); m ← ByteEncode₁(Compress₁(w))
+        kernels.recover_message(s_hat, u_hat, dv, c2, m);
     }
 }

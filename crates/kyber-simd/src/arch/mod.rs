@@ -28,7 +28,7 @@ macro_rules! registry {
         #[allow(unused_variables, reason = "some targets have no wide backend")]
         pub fn with_wide<A: WithWide>(backend: Backend, action: A) -> Option<A::Output> {
             $(#[$condition] {$(
-                if let Some(lanes) = token_of::<$folder::$token, _>(backend) {
+                if let Some(lanes) = token_of::<$folder::$token>(backend) {
                     return Some(action.call(lanes));
                 }
             )?})+

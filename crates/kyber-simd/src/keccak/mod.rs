@@ -1,12 +1,16 @@
 //! Keccak-f\[1600\] (FIPS 202), written once for scalars and for vectors of 64-bit words.
 
+mod lane_set;
 mod round;
 mod state;
+mod states;
 
+pub use self::lane_set::LaneSet;
 #[allow(unused_imports, reason = "only some backends write a round of their own")]
 pub use self::round::{MOD_5, ROUND_CONSTANTS, SOURCES, Source};
 pub use self::round::{Word, permute, permute_in_registers};
 pub use self::state::{Block, Padding, SHAKE128, State};
+pub use self::states::{Interleaved, States};
 
 /// The permutation on one state.
 pub trait Permute: Copy {

@@ -129,16 +129,17 @@ fn row<W: Word, const Y: usize>(
 }
 
 /// Keccak-f\[1600\] for a CPU with 32 registers and a three-way XOR, where nothing need spill.
+///
+/// θ takes 25 of those, or with `PLAIN_XOR` 30 of two inputs.
 #[inline(always)]
-pub fn permute_in_registers<W: Word>(a: &mut [W; 25]) {
-    for &[first, second] in ROUND_CONSTANTS.as_chunks().0 {
-        round_in_registers(a, first);
-        round_in_registers(a, second);
+pub fn permute_in_registers<W: Word, const PLAIN_XOR: bool>(a: &mut [W; 25]) {
+    for &constant in &ROUND_CONSTANTS {
+        round_in_registers::<W, PLAIN_XOR>(a, constant);
     }
 }
 
 #[inline(always)]
-fn round_in_registers<W: Word>(a: &mut [W; 25], constant: u64) {
+fn round_in_registers<W: Word, const PLAIN_XOR: bool>(a: &mut [W; 25], constant: u64) {
     // θ
     let mut parities = [a[0]; 5];
     for (x, parity) in parities.iter_mut().enumerate() {
@@ -148,7 +149,9 @@ fn round_in_registers<W: Word>(a: &mut [W; 25], constant: u64) {
     for x in 0..5 {
         let (left, right) = (parities[MOD_5[x + 4]], parities[MOD_5[x + 1]].rotate(1));
         for y in 0..5 {
-            mixed[x + 5 * y] = a[x + 5 * y].xor3(left, right);
+            let word = a[x + 5 * y];
+            mixed[x + 5 * y] =
+                if PLAIN_XOR { word.xor(left.xor(right)) } else { word.xor3(left, right) };
         }
     }
     unroll(
@@ -190,5 +193,23 @@ impl Word for u64 {
     #[inline(always)]
     fn chi(self, b: Self, c: Self) -> Self {
         self ^ (!b & c)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The CPU decides which form of θ runs, so the known answers vouch for only one on each machine.
+    #[test]
+    fn every_form_of_the_permutation_agrees() {
+        let mut expected = [0_u64; 25];
+        for _ in 0..10 {
+            let (mut ternary, mut plain) = (expected, expected);
+            permute(&mut expected);
+            permute_in_registers::<_, false>(&mut ternary);
+            permute_in_registers::<_, true>(&mut plain);
+            assert_eq!([ternary, plain], [expected; 2]);
+        }
     }
 }

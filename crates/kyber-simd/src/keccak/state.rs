@@ -4,10 +4,10 @@ use kyber_core::backend::{HashFunction, Plain, Wiped};
 
 use super::permute;
 
-/// The 200 bytes of a state, and unused ones that let a vector load run past its end.
+/// The 200 bytes of a state.
 #[derive(Clone, Copy)]
 #[repr(align(32))]
-pub struct State(pub [u8; 224]);
+pub struct State(pub [u8; 200]);
 
 /// A block of input to H or J, which have the same rate.
 pub type Block = [u8; Padding::of(HashFunction::H).rate];

@@ -1,18 +1,19 @@
 //! Encoding, compression and comparison.
 
 use kyber_core::backend::field::Q;
-use kyber_core::backend::{EncodedPoly, N, NttPoly, Poly, is_within};
+use kyber_core::backend::{EncodedPoly, N, NttPoly};
 
 use super::bits::{Unpacker, pack};
+use super::vectors::{Coefficients, Room, fill, for_each_vector, vector};
 use crate::lanes::{Lanes, Vector};
 use crate::unroll::unroll;
 
 #[inline(always)]
-pub fn encode<L: Lanes>(lanes: L, f_hat: &NttPoly, bytes: &mut EncodedPoly) {
-    for i in 0..const { N / L::WIDTH } {
-        let reduced = lanes.reduce(lanes.load(&f_hat.0[i * L::WIDTH..]));
-        pack::<L, 12>(lanes, lanes.lift(reduced), bytes, i);
-    }
+pub fn encode<L: Lanes>(lanes: L, f_hat: &Coefficients, bytes: &mut EncodedPoly) {
+    for_each_vector::<L>(
+        #[inline(always)]
+        |i| pack::<L, 12>(lanes, lanes.lift(lanes.reduce(vector(lanes, f_hat, i))), bytes, i),
+    );
 }
 
 #[inline(always)]
@@ -41,25 +42,33 @@ pub fn is_reduced<L: Lanes>(lanes: L, bytes: &EncodedPoly) -> bool {
     too_large.mask_bits() == 0
 }
 
+/// ByteEncode_D(Compress_D(f)), from 2^D · f.
 #[inline(always)]
-pub fn compress<L: Lanes, const D: usize>(lanes: L, f: &Poly, bytes: &mut [u8]) {
-    debug_assert!(is_within(&f.0, 2 * Q));
+pub fn compress_scaled<L: Lanes, const D: usize>(
+    lanes: L,
+    scaled: &Coefficients,
+    bytes: &mut [u8],
+) {
     let bytes = &mut bytes[..32 * D];
-    for i in 0..const { N / L::WIDTH } {
-        pack::<L, D>(lanes, lanes.compress::<D>(lanes.load(&f.0[i * L::WIDTH..])), bytes, i);
-    }
+    for_each_vector::<L>(
+        #[inline(always)]
+        |i| pack::<L, D>(lanes, lanes.compress_scaled::<D>(vector(lanes, scaled, i)), bytes, i),
+    );
 }
 
+/// Decompress_D(ByteDecode_D(`bytes`)). Output: 0 ≤ c < q.
 #[inline(always)]
-pub fn decompress<L: Lanes, const D: usize>(lanes: L, bytes: &[u8], f: &mut Poly) {
+pub fn decompress<'a, L: Lanes, const D: usize>(
+    lanes: L,
+    bytes: &[u8],
+    room: &'a mut Room,
+) -> &'a mut Coefficients {
     let (bytes, fields) = (&bytes[..32 * D], Unpacker::<L, D>::new(lanes));
-    unroll(
-        const { N / L::WIDTH },
+    fill::<L>(
+        room,
         #[inline(always)]
-        |i| {
-            lanes.decompress::<D>(fields.vector(bytes, i)).store(&mut f.0[i * L::WIDTH..]);
-        },
-    );
+        |i| lanes.decompress::<D>(fields.vector(bytes, i)),
+    )
 }
 
 #[inline(always)]

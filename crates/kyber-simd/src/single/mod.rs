@@ -1,95 +1,127 @@
 //! The kernels of one operation at a time, written once for every instruction set.
 //!
-//! The files mirror `kyber_core`'s portable backend, whose traits state each kernel's bounds.
+//! The files mirror `kyber_core`'s portable backend, whose traits state each kernel's bounds. `fused.rs`
+//! puts their stages together into the kernels that the scheme calls.
 
-mod add;
 mod bits;
 mod encode;
+mod fused;
 pub(crate) mod multiply;
 pub(crate) mod ntt;
 pub(crate) mod sample;
 mod scheduler;
+pub(crate) mod vectors;
 mod workspace;
 
 use core::any::Any;
-use core::ops;
+use core::mem::MaybeUninit;
 
 use kyber_core::Backend;
 use kyber_core::backend::{
-    EncodedPoly, HashFunction, Kernels, MatrixUse, Multiplicand, N, Noise, Ntt, NttPoly, Plain,
-    Poly, Workspace, kernels_of,
+    EncodedPoly, HashFunction, Kernels, MatrixUse, Multiplicand, Noise, Ntt, NttPoly, Plain, Poly,
+    Workspace, kernels_of,
 };
 
+use self::ntt::InverseScale;
 use self::sample::CANDIDATES;
-use crate::keccak::{Padding, Permute, State};
+use self::vectors::{Coefficients, Room};
+use crate::keccak::{Interleaved, Padding, Permute, State, States};
 use crate::lanes::{Lanes, kernel};
 
-/// What a backend adds to its lanes, for single operations with `WAYS` Keccak states at a time.
-pub(crate) trait Cpu<const WAYS: usize>: Lanes + Permute {
-    /// A number of states that is cheaper to permute than `WAYS`, if there is one.
-    const FEW: usize = WAYS;
+/// The Keccak states that `C` permutes at once.
+type Group<C> = States<<C as Cpu>::Word>;
+
+/// What a backend adds to its lanes, for single operations.
+pub(crate) trait Cpu: Lanes + Permute {
+    /// The same word of a group of Keccak states.
+    type Word: Interleaved;
+
+    /// The lanes of a group.
+    const WAYS: usize = Group::<Self>::WAYS;
+
+    /// The lanes of a second group that [`permute_both`](Self::permute_both) permutes.
+    const EXTRA_LANES: usize = 0;
 
     /// The name of the backend.
     fn name(self) -> &'static str;
 
     /// Permutes every state. It must beat two calls of [`Permute::permute_one`].
-    fn permute_all(self, states: [&mut State; WAYS]);
+    fn permute_group(self, states: &mut Group<Self>);
 
-    /// Permutes at least the first [`FEW`](Self::FEW) states.
+    /// Permutes the first group, and the first [`EXTRA_LANES`](Self::EXTRA_LANES) of the second.
     #[inline(always)]
-    fn permute_few(self, states: [&mut State; WAYS]) {
-        self.permute_all(states);
+    fn permute_both(self, [first, _]: &mut [Group<Self>; 2]) {
+        self.permute_group(first);
     }
 
-    /// Writes the candidates of a SHAKE128 block that are below q to the front of `accepted`, and
+    /// Writes the candidates in a `lane`'s SHAKE128 block that are below q to the front of `accepted`, and
     /// returns how many they are.
-    fn accept_candidates(self, xof: &State, accepted: &mut [i16; CANDIDATES]) -> usize;
+    fn accept_candidates(
+        self,
+        xofs: &Group<Self>,
+        lane: usize,
+        accepted: &mut [i16; CANDIDATES],
+    ) -> usize;
 
-    /// [`Ntt::ntt`]. A backend overrides this and the next two if unrolled transforms do not suit it.
+    /// [`ntt::ntt`]. By default this and the next two are compiled once, and the fused kernels call them.
     #[inline(always)]
-    fn ntt(self, f: &Poly, f_hat: &mut NttPoly) {
-        kernel!(self, ntt::ntt(self, f, f_hat));
-    }
-
-    /// [`Ntt::inverse_ntt`].
-    #[inline(always)]
-    fn inverse_ntt(self, f_hat: &NttPoly, f: &mut Poly) {
-        kernel!(self, ntt::inverse_ntt(self, f_hat, f));
-    }
-
-    /// [`Kernels::noise_ntt`].
-    #[inline(always)]
-    fn noise_ntt(self, noise: &Noise, f_hat: &mut NttPoly) {
-        let bytes = noise.bytes();
-        match noise.eta {
-            2 => kernel!(self, sample::noise_ntt::<Self, 4>(self, bytes, f_hat)),
-            3 => kernel!(self, sample::noise_ntt::<Self, 6>(self, bytes, f_hat)),
-            eta => unreachable!("no parameter set has η = {eta}"),
+    fn ntt(self, f: &mut Coefficients) {
+        #[inline(never)]
+        fn once<L: Lanes>(lanes: L, f: &mut Coefficients) {
+            kernel!(lanes, ntt::ntt(lanes, f));
         }
+        once(self, f);
+    }
+
+    /// [`ntt::noise_ntt`].
+    #[inline(always)]
+    fn noise_ntt<'a>(self, noise: &Noise, room: &'a mut Room) -> &'a mut Coefficients {
+        #[inline(never)]
+        fn once<'a, L: Lanes>(lanes: L, noise: &Noise, room: &'a mut Room) -> &'a mut Coefficients {
+            kernel!(lanes, ntt::noise_ntt(lanes, noise, room))
+        }
+        once(self, noise, room)
+    }
+
+    /// [`ntt::inverse_ntt`].
+    #[inline(always)]
+    fn inverse_ntt(self, f: &mut Coefficients, scale: &InverseScale) {
+        #[inline(never)]
+        fn once<L: Lanes>(lanes: L, f: &mut Coefficients, scale: &InverseScale) {
+            kernel!(lanes, ntt::inverse_ntt(lanes, f, scale));
+        }
+        once(self, f, scale);
     }
 }
 
 /// The kernels of `C`.
-pub(crate) struct Vectorized<C, const WAYS: usize>(pub C);
+pub(crate) struct Vectorized<C>(pub C);
 
 /// The token inside `backend`, if that is made of `C`'s kernels. Its type decides, and not its name.
 #[cfg_attr(not(feature = "unstable-backend"), allow(dead_code, reason = "only batches ask"))]
-pub(crate) fn token_of<C: Cpu<WAYS>, const WAYS: usize>(backend: Backend) -> Option<C> {
+pub(crate) fn token_of<C: Cpu>(backend: Backend) -> Option<C> {
     let kernels: &dyn Any = kernels_of(backend);
-    kernels.downcast_ref::<Vectorized<C, WAYS>>().map(|kernels| kernels.0)
+    kernels.downcast_ref::<Vectorized<C>>().map(|kernels| kernels.0)
 }
 
-impl<C: Cpu<WAYS>, const WAYS: usize> Ntt for Vectorized<C, WAYS> {
+impl<C: Cpu> Ntt for Vectorized<C> {
     fn ntt(&self, f: &Poly, f_hat: &mut NttPoly) {
-        self.0.ntt(f, f_hat);
+        kernel!(self.0, {
+            f_hat.0 = f.0;
+            self.0.ntt(&mut f_hat.0);
+        });
     }
 
     fn inverse_ntt(&self, f_hat: &NttPoly, f: &mut Poly) {
-        self.0.inverse_ntt(f_hat, f);
+        kernel!(self.0, {
+            f.0 = f_hat.0;
+            self.0.inverse_ntt(&mut f.0, InverseScale::ONE);
+        });
     }
 }
 
-impl<C: Cpu<WAYS>, const WAYS: usize> Kernels for Vectorized<C, WAYS> {
+/// Most plain kernels are left portable, since the scheme reaches them only through the fused ones.
+impl<C: Cpu> Kernels for Vectorized<C> {
     fn name(&self) -> &'static str {
         self.0.name()
     }
@@ -111,43 +143,15 @@ impl<C: Cpu<WAYS>, const WAYS: usize> Kernels for Vectorized<C, WAYS> {
         kernel!(self.0, workspace::with_workspace(self.0, k, matrix, operation));
     }
 
-    fn noise_ntt(&self, noise: &Noise, f_hat: &mut NttPoly) {
-        self.0.noise_ntt(noise, f_hat);
-    }
-
-    fn add_noise(&self, noise: &Noise, f: &mut Poly) {
-        let (lanes, bytes) = (self.0, noise.bytes());
-        match noise.eta {
-            2 => kernel!(lanes, sample::add_noise::<C, 4>(lanes, bytes, f)),
-            3 => kernel!(lanes, sample::add_noise::<C, 6>(lanes, bytes, f)),
-            eta => unreachable!("no parameter set has η = {eta}"),
-        }
-    }
-
-    fn add(&self, f: &mut [i16; N], g: &[i16; N]) {
-        kernel!(self.0, add::combine(self.0, f, g, ops::Add::add));
-    }
-
-    fn subtract(&self, f: &mut [i16; N], g: &[i16; N]) {
-        kernel!(self.0, add::combine(self.0, f, g, ops::Sub::sub));
-    }
-
     fn prepare_multiplicand(&self, g_hat: &NttPoly, multiplicand: &mut Multiplicand) {
-        kernel!(self.0, multiply::prepare_multiplicand(self.0, g_hat, multiplicand));
+        kernel!(self.0, multiply::prepare_multiplicand(self.0, &g_hat.0, multiplicand));
     }
 
     fn inner_product(&self, f_hat: &[NttPoly], g_hat: &[Multiplicand], h_hat: &mut NttPoly) {
-        let lanes = self.0;
-        match f_hat.len() {
-            2 => kernel!(lanes, multiply::inner_product::<C, 2>(lanes, f_hat, g_hat, h_hat)),
-            3 => kernel!(lanes, multiply::inner_product::<C, 3>(lanes, f_hat, g_hat, h_hat)),
-            4 => kernel!(lanes, multiply::inner_product::<C, 4>(lanes, f_hat, g_hat, h_hat)),
-            k => unreachable!("no parameter set has k = {k}"),
-        }
-    }
-
-    fn encode(&self, f_hat: &NttPoly, bytes: &mut EncodedPoly) {
-        kernel!(self.0, encode::encode(self.0, f_hat, bytes));
+        kernel!(
+            self.0,
+            h_hat.0 = *multiply::inner_product(self.0, f_hat, g_hat, &mut MaybeUninit::uninit())
+        );
     }
 
     fn decode(&self, bytes: &EncodedPoly, f_hat: &mut NttPoly) {
@@ -158,31 +162,53 @@ impl<C: Cpu<WAYS>, const WAYS: usize> Kernels for Vectorized<C, WAYS> {
         kernel!(self.0, encode::is_reduced(self.0, bytes))
     }
 
-    fn compress(&self, d: usize, f: &Poly, bytes: &mut [u8]) {
-        let lanes = self.0;
-        match d {
-            1 => kernel!(lanes, encode::compress::<C, 1>(lanes, f, bytes)),
-            4 => kernel!(lanes, encode::compress::<C, 4>(lanes, f, bytes)),
-            5 => kernel!(lanes, encode::compress::<C, 5>(lanes, f, bytes)),
-            10 => kernel!(lanes, encode::compress::<C, 10>(lanes, f, bytes)),
-            11 => kernel!(lanes, encode::compress::<C, 11>(lanes, f, bytes)),
-            _ => unreachable!("no parameter set has d = {d}"),
-        }
-    }
-
-    fn decompress(&self, d: usize, bytes: &[u8], f: &mut Poly) {
-        let lanes = self.0;
-        match d {
-            1 => kernel!(lanes, encode::decompress::<C, 1>(lanes, bytes, f)),
-            4 => kernel!(lanes, encode::decompress::<C, 4>(lanes, bytes, f)),
-            5 => kernel!(lanes, encode::decompress::<C, 5>(lanes, bytes, f)),
-            10 => kernel!(lanes, encode::decompress::<C, 10>(lanes, bytes, f)),
-            11 => kernel!(lanes, encode::decompress::<C, 11>(lanes, bytes, f)),
-            _ => unreachable!("no parameter set has d = {d}"),
-        }
-    }
-
     fn difference(&self, a: &[u8], b: &[u8]) -> u32 {
         kernel!(self.0, encode::difference(self.0, a, b))
+    }
+
+    fn prepare_noise(
+        &self,
+        noise: &Noise,
+        multiplicand: &mut Multiplicand,
+        encoded: Option<&mut EncodedPoly>,
+    ) {
+        kernel!(self.0, fused::prepare_noise(self.0, noise, multiplicand, encoded));
+    }
+
+    fn prepare_compressed(&self, du: usize, bytes: &[u8], multiplicand: &mut Multiplicand) {
+        kernel!(self.0, fused::prepare_compressed(self.0, du, bytes, multiplicand));
+    }
+
+    fn encode_product(
+        &self,
+        row: &[NttPoly],
+        s_hat: &[Multiplicand],
+        e: &Noise,
+        bytes: &mut EncodedPoly,
+    ) {
+        kernel!(self.0, fused::encode_product(self.0, row, s_hat, e, bytes));
+    }
+
+    fn compress_product(
+        &self,
+        row: &[NttPoly],
+        y_hat: &[Multiplicand],
+        e: &Noise,
+        m: Option<&[u8; 32]>,
+        d: usize,
+        bytes: &mut [u8],
+    ) {
+        kernel!(self.0, fused::compress_product(self.0, row, y_hat, e, m, d, bytes));
+    }
+
+    fn recover_message(
+        &self,
+        s_hat: &[NttPoly],
+        u_hat: &[Multiplicand],
+        dv: usize,
+        c2: &[u8],
+        m: &mut [u8; 32],
+    ) {
+        kernel!(self.0, fused::recover_message(self.0, s_hat, u_hat, dv, c2, m));
     }
 }

@@ -9,43 +9,70 @@
 //! too few to hide the latency of a multiplication.
 
 use kyber_core::backend::field::{Factor, INVERSE_128, Q, ZETAS};
-use kyber_core::backend::{N, NttPoly, Poly, is_within};
+use kyber_core::backend::{N, Noise, is_within};
 
+use super::sample::ScaledNoise;
+use super::vectors::{Coefficients, Room, fill};
 use crate::butterflies::{first_layers_of_small, forward_layer, inverse_layer};
 use crate::lanes::{FactorTable, Lanes, Vector};
 use crate::unroll::unroll;
 
 /// Input: |c| < q. Output: |c| < 6q.
 #[inline(always)]
-pub fn ntt<L: Lanes>(lanes: L, f: &Poly, f_hat: &mut NttPoly) {
-    debug_assert!(is_within(&f.0, Q));
+pub fn ntt<L: Lanes>(lanes: L, f: &mut Coefficients) {
+    debug_assert!(is_within(f, Q));
     let mut registers = [lanes.splat(0); 32];
-    let v = load(lanes, &f.0, &mut registers);
+    let v = load(lanes, f, &mut registers);
     forward::<L, 128>(lanes, v);
     forward::<L, 64>(lanes, v);
-    finish_ntt(lanes, v, f_hat);
+    finish_ntt(lanes, v);
+    store::<L>(v, f);
+    debug_assert!(is_within(f, 6 * Q));
 }
 
-/// The NTT of the polynomial whose vector i is `f(i)`. Input: |c| ≤ 3. Output: |c| < 6q.
+/// NTT(SamplePolyCBD(`noise`)). Output: |c| < 6q.
 #[inline(always)]
-pub fn small_ntt<L: Lanes>(lanes: L, f: impl Fn(usize) -> L::Vector, f_hat: &mut NttPoly) {
+pub fn noise_ntt<'a, L: Lanes>(
+    lanes: L,
+    noise: &Noise,
+    room: &'a mut Room,
+) -> &'a mut Coefficients {
     let mut registers = [lanes.splat(0); 32];
     let v = &mut registers[..const { N / L::WIDTH }];
-    let quarter = v.len() >> 2;
+    match noise.eta {
+        2 => start_noise_ntt::<L, 4>(lanes, noise.bytes(), v),
+        3 => start_noise_ntt::<L, 6>(lanes, noise.bytes(), v),
+        eta => unreachable!("no parameter set has η = {eta}"),
+    }
+    finish_ntt(lanes, v);
+    let f_hat = fill::<L>(
+        room,
+        #[inline(always)]
+        |i| v[i],
+    );
+    debug_assert!(is_within(f_hat, 6 * Q));
+    f_hat
+}
+
+/// The first two layers, on the noise of 256 fields of `BITS` = 2η bits. Output: |c| < 2.2q.
+#[inline(always)]
+fn start_noise_ntt<L: Lanes, const BITS: usize>(lanes: L, bytes: &[u8], v: &mut [L::Vector]) {
+    let (noise, quarter) = (ScaledNoise::<L, BITS>::new(lanes, bytes), v.len() >> 2);
     unroll(
         quarter,
         #[inline(always)]
         |i| {
-            let [a, b, c, d] = [i, i + quarter, i + 2 * quarter, i + 3 * quarter];
-            [v[a], v[b], v[c], v[d]] = first_layers_of_small(lanes, [f(a), f(b), f(c), f(d)]);
+            [v[i], v[i + quarter], v[i + 2 * quarter], v[i + 3 * quarter]] = first_layers_of_small(
+                #[inline(always)]
+                |j, factor| noise.vector(i + j * quarter, factor),
+            );
         },
     );
-    finish_ntt(lanes, v, f_hat);
 }
 
 /// The last five layers. Input: |c| < 2.2q.
 #[inline(always)]
-fn finish_ntt<L: Lanes>(lanes: L, v: &mut [L::Vector], f_hat: &mut NttPoly) {
+fn finish_ntt<L: Lanes>(lanes: L, v: &mut [L::Vector]) {
     forward::<L, 32>(lanes, v);
     forward::<L, 16>(lanes, v);
     forward::<L, 8>(lanes, v);
@@ -53,18 +80,48 @@ fn finish_ntt<L: Lanes>(lanes: L, v: &mut [L::Vector], f_hat: &mut NttPoly) {
     forward::<L, 2>(lanes, v); // |c| < 5.6q
     shuffle(v, Vector::zip_pairs);
     shuffle(v, Vector::zip_blocks);
-    store::<L>(v, &mut f_hat.0);
-    debug_assert!(is_within(&f_hat.0, 6 * Q));
+}
+
+/// A constant by which the inverse NTT multiplies its result. It costs nothing, since the last layer
+/// has to divide by 128 anyway.
+pub struct InverseScale {
+    /// The factor of that layer's sums, and of its differences.
+    pub sums: Factor,
+    pub differences: Factor,
+}
+
+impl InverseScale {
+    pub const ONE: &Self = &Self::new(1);
+
+    const fn new(constant: i32) -> Self {
+        let sums = Factor::new(constant).times(INVERSE_128);
+        Self { sums, differences: sums.times(ZETAS[1]) }
+    }
+
+    /// 2^d.
+    #[inline(always)]
+    pub fn for_compression(d: usize) -> &'static Self {
+        const POWERS: &[InverseScale; 12] = &{
+            let mut powers = [const { InverseScale::new(1) }; 12];
+            let mut d = 0;
+            while d < powers.len() {
+                powers[d] = InverseScale::new(1 << d);
+                d += 1;
+            }
+            powers
+        };
+        &POWERS[d]
+    }
 }
 
 /// Input: |c| < q. Output: |c| < q.
 ///
 /// Only sums grow, and 16 bits hold 9.8q, so a value is reduced when it is the third sum in a row.
 #[inline(always)]
-pub fn inverse_ntt<L: Lanes>(lanes: L, f_hat: &NttPoly, f: &mut Poly) {
-    debug_assert!(is_within(&f_hat.0, Q));
+pub fn inverse_ntt<L: Lanes>(lanes: L, f: &mut Coefficients, scale: &InverseScale) {
+    debug_assert!(is_within(f, Q));
     let mut registers = [lanes.splat(0); 32];
-    let v = load(lanes, &f_hat.0, &mut registers);
+    let v = load(lanes, f, &mut registers);
     shuffle(v, Vector::unzip_blocks);
     shuffle(v, Vector::unzip_pairs);
     inverse::<L, 2>(lanes, v);
@@ -80,17 +137,16 @@ pub fn inverse_ntt<L: Lanes>(lanes: L, f_hat: &NttPoly, f: &mut Poly) {
     inverse::<L, 64>(lanes, v); // |c| < 8q where all three layers summed, and 4q elsewhere
     reduce_where(lanes, v, |i| (i * L::WIDTH) & (16 | 32 | 64) == 0);
 
-    // The last layer also divides by 128.
     let half = v.len() >> 1;
-    let scaled_zeta = lanes.splat_factor(const { ZETAS[1].times(INVERSE_128) });
+    let scaled_zeta = lanes.splat_factor(scale.differences);
     inverse_layer(lanes, v, half, |_| scaled_zeta);
-    let scale = lanes.splat_factor(INVERSE_128);
+    let scale = lanes.splat_factor(scale.sums);
     unroll(
         half,
         #[inline(always)]
         |i| v[i] = lanes.multiply(v[i], scale),
     );
-    store::<L>(v, &mut f.0);
+    store::<L>(v, f);
 }
 
 /// The layer len = `LEN` of Algorithm 9.

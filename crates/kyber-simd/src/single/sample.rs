@@ -1,16 +1,32 @@
 //! The two samplers.
 
 use kyber_core::backend::field::Q;
-use kyber_core::backend::{N, NttPoly, Poly};
+use kyber_core::backend::{N, Noise, NttPoly, portable};
 
 use super::bits::Unpacker;
-use super::ntt::small_ntt;
-use crate::keccak::State;
+use super::vectors::{Coefficients, update};
+use crate::keccak::{Permute, SHAKE128, State};
 use crate::lanes::{Lanes, Vector};
 use crate::unroll::unroll;
 
 /// The candidates in a block of SHAKE128.
 pub const CANDIDATES: usize = 112;
+
+/// The blocks that an entry of the matrix takes, but for the 0.8% that take more.
+pub const BLOCKS_PER_ENTRY: usize = 3;
+
+/// Three words of SHAKE128 are 16 candidates: eight from the start of words 0 and 1, and eight from the end
+/// of words 1 and 2. These lookups give each candidate its two bytes.
+pub const WINDOWS: [[u8; 16]; 2] = [
+    [0, 1, 1, 2, 3, 4, 4, 5, 6, 7, 7, 8, 9, 10, 10, 11],
+    [4, 5, 5, 6, 7, 8, 8, 9, 10, 11, 11, 12, 13, 14, 14, 15],
+];
+
+/// The first of the two words that hold candidates 8`n` to 8`n` + 7.
+#[inline(always)]
+pub const fn window_start(n: usize) -> usize {
+    3 * (n >> 1) + (n & 1)
+}
 
 /// For each set of accepted lanes in a block, the lookup that moves them to its front.
 pub static COMPACTIONS: Compactions = {
@@ -57,25 +73,29 @@ pub fn accepted_count(set: usize) -> usize {
 
 /// Lines 4 to 16 of Algorithm 7 on one block, without a branch, for 8 or 16 lanes.
 ///
-/// Writes the candidates below q to the front of `accepted`, and returns how many they are.
+/// Block j of `windows(i)` has the two words from [`window_start`] of that block's number. This writes the
+/// candidates below q to the front of `accepted`, and returns how many they are.
 #[inline(always)]
 pub fn accept_candidates<L: Lanes>(
     lanes: L,
-    xof: &State,
+    windows: impl Fn(usize) -> L::Vector,
     accepted: &mut [i16; CANDIDATES],
 ) -> usize {
     const { assert!(CANDIDATES.is_multiple_of(L::WIDTH)) };
     let (vectors, blocks) = const { (CANDIDATES / L::WIDTH, L::WIDTH / 8) };
 
     // All the masks come first: they are slow to reach the integer registers, and the stores wait for them.
-    let fields = Unpacker::<L, 12>::new(lanes);
+    // If the compiler saw the multiplier, it would replace the multiplication by three instructions.
+    let to_top = lanes.load(core::hint::black_box(&[[16, 1]; 8]).as_flattened());
     let mut candidates = [lanes.splat(0); CANDIDATES / 8];
     let mut masks = [0; CANDIDATES / 8];
     unroll(
         vectors,
         #[inline(always)]
         |i| {
-            candidates[i] = fields.vector(&xof.0, i);
+            let two_bytes =
+                windows(i).lookup(lanes.load_blocks(|j| &WINDOWS[(i * blocks + j) & 1]));
+            candidates[i] = (two_bytes * to_top) >> 4;
             masks[i] = lanes.splat(Q).greater_than(candidates[i]).mask_bits();
         },
     );
@@ -97,29 +117,63 @@ pub fn accept_candidates<L: Lanes>(
     count
 }
 
-/// The NTT of Algorithm 8 on `bytes`, which are 256 fields of `BITS` = 2η bits.
+/// Squeezes more blocks from `xof`, until the `entry` that has `count` coefficients is complete.
+#[cold]
+#[inline(never)]
+pub fn finish_entry(cpu: impl Permute, xof: &mut State, entry: &mut NttPoly, mut count: usize) {
+    while count < N {
+        cpu.permute_one(xof, &[]);
+        count = portable::accept_candidates(&xof.0[..SHAKE128.rate], entry, count);
+    }
+}
+
+/// SamplePolyCBD (Algorithm 8) of 256 fields of `BITS` = 2η bits, a vector at a time.
+pub struct ScaledNoise<'a, L: Lanes, const BITS: usize> {
+    lanes: L,
+    bytes: &'a [u8],
+    fields: Unpacker<L, BITS>,
+}
+
+impl<'a, L: Lanes, const BITS: usize> ScaledNoise<'a, L, BITS> {
+    #[inline(always)]
+    pub fn new(lanes: L, bytes: &'a [u8]) -> Self {
+        Self { lanes, bytes: &bytes[..32 * BITS], fields: Unpacker::new(lanes) }
+    }
+
+    /// Vector `i` times `factor`, not reduced.
+    #[inline(always)]
+    pub fn vector(&self, i: usize, factor: i16) -> L::Vector {
+        let &Self { lanes, bytes, fields } = self;
+        if BITS == 4
+            && let Some(noise) = lanes.load_noise(&bytes[i * (L::WIDTH >> 1)..], factor)
+        {
+            return noise;
+        }
+        lanes.binomial::<BITS>(fields.vector(bytes, i)) * lanes.splat(factor)
+    }
+}
+
+/// Adds `factor` · SamplePolyCBD₂(`noise`) to `f`.
 #[inline(always)]
-pub fn noise_ntt<L: Lanes, const BITS: usize>(lanes: L, bytes: &[u8], f_hat: &mut NttPoly) {
-    let (bytes, fields) = (&bytes[..32 * BITS], Unpacker::<L, BITS>::new(lanes));
-    small_ntt(
+pub fn add_scaled_noise<L: Lanes>(lanes: L, noise: &Noise, factor: i16, f: &mut Coefficients) {
+    assert!(noise.eta == 2, "every parameter set has η₂ = 2");
+    let noise = ScaledNoise::<L, 4>::new(lanes, noise.bytes());
+    update(
         lanes,
+        f,
         #[inline(always)]
-        |i| lanes.binomial::<BITS>(fields.vector(bytes, i)),
-        f_hat,
+        |i, c| c + noise.vector(i, factor),
     );
 }
 
-/// Algorithm 8, added to `f`.
+/// Adds `addend` to each coefficient of `f` whose bit of the secret `bits` is set.
 #[inline(always)]
-pub fn add_noise<L: Lanes, const BITS: usize>(lanes: L, bytes: &[u8], f: &mut Poly) {
-    let (bytes, fields) = (&bytes[..32 * BITS], Unpacker::<L, BITS>::new(lanes));
-    unroll(
-        const { N / L::WIDTH },
+pub fn add_where_set<L: Lanes>(lanes: L, bits: &[u8; 32], addend: i16, f: &mut Coefficients) {
+    let fields = Unpacker::<L, 1>::new(lanes);
+    update(
+        lanes,
+        f,
         #[inline(always)]
-        |i| {
-            let coefficients = &mut f.0[i * L::WIDTH..];
-            (lanes.load(coefficients) + lanes.binomial::<BITS>(fields.vector(bytes, i)))
-                .store(coefficients);
-        },
+        |i, c| c + fields.vector(bits, i) * lanes.splat(addend),
     );
 }

@@ -3,7 +3,7 @@
 //! Compressing to d bits is cheapest from 2^d times the coefficient, in any 16-bit form. So the products
 //! are scaled by 2^d, which is free, and these kernels scale whatever they add.
 
-use kyber_core::backend::field::{Factor, Q, Q_INVERSE};
+use kyber_core::backend::field::{Factor, Q};
 
 use super::bits::{field, pack};
 use super::poly::is_within;
@@ -110,7 +110,7 @@ fn compress_u_to<L: Wide, const DU: usize>(
                 lanes,
                 words,
                 #[inline(always)]
-                |i| compress_scaled::<L, DU>(lanes, u[i] + scaled_noise::<L, DU>(lanes, noise, i)),
+                |i| lanes.compress_scaled::<DU>(u[i] + scaled_noise::<L, DU>(lanes, noise, i)),
             );
         }
     );
@@ -160,10 +160,7 @@ fn compress_v_to<L: Wide, const DU: usize, const DV: usize>(
                     let mu =
                         lanes.splat(0).greater_than(message << (15 - i)) & lanes.splat(scaled_half);
                     let sum = v[i] + scaled_noise::<L, DU>(lanes, noise, i) + mu;
-                    compress_scaled::<L, DV>(
-                        lanes,
-                        lanes.multiply(sum, lanes.splat_factor(rescale)),
-                    )
+                    lanes.compress_scaled::<DV>(lanes.multiply(sum, lanes.splat_factor(rescale)))
                 },
             );
         }
@@ -241,7 +238,7 @@ fn recover_message_from<L: Wide, const DV: usize>(
                 #[inline(always)]
                 |i| {
                     let v = lanes.decompress::<DV>(field::<L, DV>(lanes, v_words, i));
-                    compress_scaled::<L, 1>(lanes, v + v - w[i])
+                    lanes.compress_scaled::<1>(v + v - w[i])
                 },
             );
         }
@@ -252,18 +249,4 @@ fn recover_message_from<L: Wide, const DV: usize>(
 #[inline(always)]
 fn scaled_noise<L: Wide, const D: usize>(lanes: L, words: &[L::Vector], i: usize) -> L::Vector {
     lanes.binomial::<4>(field::<L, 4>(lanes, words, i)) << D
-}
-
-/// Compress_`D`(u) from any x ≡ 2^`D` · u but −2¹⁵.
-///
-/// Write x = 2^D · u − nq. Then ⌈2^D · u / q⌋ = n + ⌈x/q⌋. Only its low D bits are wanted, and modulo
-/// 2^D the unknown n is −x · q⁻¹.
-#[inline(always)]
-fn compress_scaled<L: Wide, const D: usize>(lanes: L, x: L::Vector) -> L::Vector {
-    // The first product is 2¹¹ · x/q, and the second rounds it to ⌈x/q⌋. Its error is less than the
-    // distance from any x/q to a half, and the tests try every x.
-    const RECIPROCAL: i16 = (1_u32 << 26).div_ceil(Q as u32) as i16;
-    let quotient =
-        (x - lanes.splat(1)).mul_rounded(lanes.splat(RECIPROCAL)).mul_rounded(lanes.splat(1 << 4));
-    (quotient - x * lanes.splat(Q_INVERSE)) & lanes.splat((1 << D) - 1)
 }

@@ -6,12 +6,14 @@
 use core::hint::black_box;
 
 use kyber_core::backend::field::Q;
-use kyber_core::backend::{N, NttPoly, Plain, portable};
+use kyber_core::backend::{N, NttPoly, Plain};
 
 use super::{PairedPoly, Sponge, Wide, WideWord};
 use crate::keccak::{SHAKE128, State};
 use crate::lanes::{MAX_WIDTH, Vector, kernel};
-use crate::single::sample::{CANDIDATES, COMPACTIONS, accepted_count};
+use crate::single::sample::{
+    BLOCKS_PER_ENTRY, CANDIDATES, COMPACTIONS, WINDOWS, accepted_count, finish_entry, window_start,
+};
 use crate::unroll::unroll;
 
 /// The accepted candidates of one lane.
@@ -19,7 +21,7 @@ use crate::unroll::unroll;
 #[repr(C, align(16))]
 pub struct Candidates {
     /// Little-endian coefficients, with room for three blocks and the overhang of a vector store.
-    pub bytes: [u8; 2 * (3 * CANDIDATES + MAX_WIDTH)],
+    pub bytes: [u8; 2 * (BLOCKS_PER_ENTRY * CANDIDATES + MAX_WIDTH)],
     /// How many there are: at most two blocks' worth when another is added.
     pub count: usize,
 }
@@ -45,7 +47,7 @@ impl<L: Wide> MatrixSampler<'_, L> {
         let (lanes, candidates) = (self.lanes, &mut self.candidates[..L::WIDTH]);
         candidates.iter_mut().for_each(|lane| lane.count = 0);
         self.sponge.absorb(SHAKE128, &[rho], &suffix);
-        for _ in 0..3 {
+        for _ in 0..BLOCKS_PER_ENTRY {
             self.sponge.permute();
             let Sponge { state, second, .. } = &mut *self.sponge;
             let block = second.state.first_chunk_mut().expect("a block is less than a state");
@@ -72,11 +74,6 @@ pub fn accept_by_lookup<L: Wide>(
     block: &[WideWord<L>; 21],
     candidates: &mut [Candidates],
 ) {
-    // Three words are 16 candidates: eight from the start of words 0 and 1, eight from the end of 1 and 2.
-    const WINDOWS: [[u8; 16]; 2] = [
-        [0, 1, 1, 2, 3, 4, 4, 5, 6, 7, 7, 8, 9, 10, 10, 11],
-        [4, 5, 5, 6, 7, 8, 8, 9, 10, 11, 11, 12, 13, 14, 14, 15],
-    ];
     // If the compiler saw these constants, it would replace each use by two or three instructions.
     let (windows, to_top, q) = black_box((&WINDOWS, &[16, 1], &[Q, Q]));
     let windows = [lanes.load_blocks(|_| &windows[0]), lanes.load_blocks(|_| &windows[1])];
@@ -92,7 +89,7 @@ pub fn accept_by_lookup<L: Wide>(
                     &mut candidates[2 * r + half..],
                     #[inline(always)]
                     |step| {
-                        let word = 3 * (step >> 1) + (step & 1);
+                        let word = window_start(step);
                         let halves: [_; 2] =
                             lanes.zip_halves(block[word][r], block[word + 1][r]).into();
                         let values = (halves[half].lookup(windows[step & 1]) * to_top) >> 4;
@@ -173,11 +170,8 @@ fn finish_alone<L: Wide>(lanes: L, sponge: &Sponge<L>, lane: usize, candidates: 
             *bytes = two_states[lane >> 3].as_chunks().0[lane & 1];
         }
     );
-    let (mut rest, mut count) = (NttPoly::ZERO, candidates.count);
-    while count < N {
-        lanes.permute_one(&mut xof, &[]);
-        count = portable::accept_candidates(&xof.0[..SHAKE128.rate], &mut rest, count);
-    }
+    let mut rest = NttPoly::ZERO;
+    finish_entry(lanes, &mut xof, &mut rest, candidates.count);
     for (bytes, c) in
         candidates.bytes.as_chunks_mut().0.iter_mut().zip(rest.0).skip(candidates.count)
     {

@@ -45,7 +45,10 @@ fn first_two_layers<L: Wide, const BITS: usize>(
                             lanes.binomial::<BITS>(field::<L, BITS>(lanes, words, i));
                     },
                 );
-                let quarters = first_layers_of_small(lanes, quarters);
+                let quarters = first_layers_of_small(
+                    #[inline(always)]
+                    |j, factor| quarters[j] * lanes.splat(factor),
+                );
                 unroll(
                     4,
                     #[inline(always)]

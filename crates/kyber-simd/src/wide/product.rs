@@ -99,7 +99,7 @@ pub fn share_entry<L: Wide>(lanes: L, entry: &NttPoly, scale: Scale, shared: &mu
         {
             lanes.multiply(lanes.load(source), lanes.splat_factor(scale.factor)).store(target);
         }
-        prepare_multiplicand(lanes, &scaled, shared);
+        prepare_multiplicand(lanes, &scaled.0, shared);
     });
 }
 

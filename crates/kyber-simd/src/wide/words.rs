@@ -73,6 +73,7 @@ pub fn declassify_seed<L: Wide>(lanes: L, backend: Backend, seed: &mut WideSeed<
 
 /// Zeroes `vectors` in a way that the compiler does not remove.
 pub fn wipe_vectors<L: Wide>(lanes: L, vectors: &mut [L::Vector]) {
-    kernel!(lanes, vectors.fill(lanes.splat(0)));
+    // If the compiler saw the zero, it would call `memset`, which may use a slow string instruction.
+    kernel!(lanes, vectors.fill(black_box(lanes.splat(0))));
     zeroize::optimization_barrier(vectors);
 }

@@ -5,20 +5,31 @@ use sha3::{Sha3_256, Sha3_512};
 use shake::{ExtendableOutput, Shake128, Shake256, XofReader};
 
 use super::accept_candidates;
-use crate::backend::{HashFunction, Hasher, MatrixOrder, N, Noise, NttPoly};
+use crate::backend::{HashFunction, Hasher, MatrixOrder, N, Noise, NttPoly, Wiped};
 
 /// Computes each result when it is asked for.
 pub struct OnDemand<'a> {
     rho: [u8; 32],
     order: MatrixOrder,
     row: &'a mut [NttPoly],
+    /// The newest long hash.
     long_hash: Option<Sponge>,
+    /// The digest of the one before, which is computed early so that one sponge serves both.
+    older_digest: Wiped<[u8; 32]>,
+    has_older_digest: bool,
 }
 
 impl<'a> OnDemand<'a> {
     /// `row` has room for k entries.
     pub fn new(row: &'a mut [NttPoly]) -> Self {
-        Self { rho: [0; 32], order: MatrixOrder::Plain, row, long_hash: None }
+        Self {
+            rho: [0; 32],
+            order: MatrixOrder::Plain,
+            row,
+            long_hash: None,
+            older_digest: Wiped::ZERO,
+            has_older_digest: false,
+        }
     }
 }
 
@@ -36,6 +47,10 @@ impl Hasher for OnDemand<'_> {
     }
 
     fn start_long_hash(&mut self, function: HashFunction, _len: usize) {
+        if self.long_hash.is_some() {
+            finish(&mut self.long_hash, &mut self.older_digest);
+            self.has_older_digest = true;
+        }
         self.long_hash = Some(Sponge::new(function));
     }
 
@@ -44,9 +59,10 @@ impl Hasher for OnDemand<'_> {
     }
 
     fn finish_long_hash(&mut self, digest: &mut [u8; 32]) {
-        // Taking the sponge would leave its state here. Dropping it in place wipes it.
-        self.long_hash.clone().expect("a long hash was started").squeeze(digest);
-        self.long_hash = None;
+        match core::mem::take(&mut self.has_older_digest) {
+            true => *digest = *self.older_digest,
+            false => finish(&mut self.long_hash, digest),
+        }
     }
 
     fn short_hash(
@@ -67,6 +83,12 @@ impl Hasher for OnDemand<'_> {
             self.short_hash(HashFunction::J, seed, &[n as u8], noise.bytes_mut());
         }
     }
+}
+
+fn finish(long_hash: &mut Option<Sponge>, digest: &mut [u8; 32]) {
+    // Taking the sponge would leave its state behind. Dropping it in place wipes it.
+    long_hash.clone().expect("a long hash was started").squeeze(digest);
+    *long_hash = None;
 }
 
 pub fn hash_public(bytes: &[u8]) -> [u8; 32] {

@@ -1,9 +1,7 @@
 //! A workspace on the stack, with one row of the matrix.
 
 use super::hasher::OnDemand;
-use crate::backend::{
-    Depth, Multiplicand, Noise, NttPoly, Plain, Poly, Wiped, Workspace, wipe_stack,
-};
+use crate::backend::{Depth, Multiplicand, Noise, NttPoly, Plain, Wiped, Workspace, wipe_stack};
 
 pub fn with_workspace(k: usize, operation: &mut dyn FnMut(Workspace<'_>)) {
     match k {
@@ -24,15 +22,11 @@ fn with_room_for<const RANK: usize, const NOISES: usize>(
     let mut noise = Wiped::<[Noise; NOISES]>::ZERO;
     let mut multiplicands = Wiped::<[Multiplicand; RANK]>::ZERO;
     let mut decoded = Wiped::<[NttPoly; RANK]>::ZERO;
-    let mut polys = Wiped::<[Poly; 2]>::ZERO;
-    let mut ntt_poly = Wiped::<NttPoly>::ZERO;
     operation(Workspace {
         hasher: &mut OnDemand::new(&mut row[..k]),
         noise: &mut noise[..2 * k + 1],
         multiplicands: &mut multiplicands[..k],
         decoded: &mut decoded[..k],
-        polys: &mut polys,
-        ntt_poly: &mut ntt_poly,
     });
     wipe_stack(Depth::PORTABLE_KERNELS);
 }

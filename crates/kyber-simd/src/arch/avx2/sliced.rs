@@ -7,8 +7,8 @@
 use core::arch::asm;
 use core::arch::x86_64::*;
 
-use super::Avx2;
 use super::lanes::I16x16;
+use super::{Avx2, hide};
 use crate::keccak::{MOD_5, ROUND_CONSTANTS, SOURCES, Source};
 use crate::lanes::{Lanes, Vector, align_frame};
 use crate::unroll::unroll;
@@ -59,6 +59,7 @@ fn zip_bytes(I16x16(a): I16x16, I16x16(b): I16x16) -> (I16x16, I16x16) {
 #[inline(always)]
 fn unzip_bytes(lanes: Avx2, a: I16x16, b: I16x16) -> (I16x16, I16x16) {
     let even_first = lanes.load_blocks(|_| &[0, 2, 4, 6, 8, 10, 12, 14, 1, 3, 5, 7, 9, 11, 13, 15]);
+    // If the compiler saw the constant, it would merge it into a longer sequence of shuffles.
     // SAFETY: `lanes` proves AVX2.
     let even_first = unsafe { hide(even_first) };
     lanes.zip_halves(a.lookup(even_first), b.lookup(even_first))
@@ -216,17 +217,6 @@ fn read(v: &I16x16) -> I16x16 {
 fn write(target: &mut I16x16, v: I16x16) {
     // SAFETY: the pointer is from a reference.
     unsafe { core::ptr::write_volatile(target, v) }
-}
-
-/// Hides a constant, which the compiler would otherwise merge into a longer sequence of shuffles.
-#[inline]
-#[target_feature(enable = "avx2")]
-fn hide(mut v: I16x16) -> I16x16 {
-    // SAFETY: the assembly is a comment.
-    unsafe {
-        asm!("/* {0} */", inout(ymm_reg) v.0, options(pure, nomem, nostack, preserves_flags))
-    };
-    v
 }
 
 /// Makes the compiler compute `v` here, rather than hold its terms for later.

@@ -101,6 +101,24 @@ impl Lanes for Avx512 {
         bits::pack::<D>(self, fields, bytes);
         true
     }
+
+    /// The table is in a register, so the lookup reaches no memory.
+    #[inline(always)]
+    fn load_noise(self, bytes: &[u8], factor: i16) -> Option<I16x32> {
+        // The lookup takes five bits, of which the last belongs to the next coefficient.
+        const DIFFERENCES: [[i16; 16]; 2] =
+            [[0, 1, 1, 2, -1, 0, 0, 1, -1, 0, 0, 1, -2, -1, -1, 0]; 2];
+        let table = self.load(DIFFERENCES.as_flattened()) * self.splat(factor);
+        // SAFETY: `self` proves AVX-512 BW and VBMI, and the slice is 16 bytes.
+        unsafe {
+            let four_each = _mm512_cvtepu16_epi64(_mm_loadu_si128(bytes[..16].as_ptr().cast()));
+            let offsets = _mm512_set1_epi64(4 << 16 | 8 << 32 | 12 << 48);
+            Some(I16x32(_mm512_permutexvar_epi16(
+                _mm512_multishift_epi64_epi8(offsets, four_each),
+                table.0,
+            )))
+        }
+    }
 }
 
 impl_operators! { I16x32:

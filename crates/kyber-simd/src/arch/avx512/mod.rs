@@ -3,6 +3,7 @@
 mod bits;
 mod keccak;
 mod lanes;
+mod lone_keccak;
 mod sample;
 #[cfg(feature = "unstable-backend")]
 mod wide;
@@ -10,10 +11,13 @@ mod wide;
 use core::arch::asm;
 
 use kyber_core::Backend;
-use kyber_core::backend::from_kernels;
+use kyber_core::backend::{Noise, from_kernels};
 
-use crate::keccak::State;
+use self::keccak::U64x4;
+use crate::keccak::States;
+use crate::single::ntt::{self, InverseScale};
 use crate::single::sample::CANDIDATES;
+use crate::single::vectors::{Coefficients, Room};
 use crate::single::{Cpu, Vectorized};
 
 // To the compiler, AVX-512 F implies AVX2, FMA and F16C.
@@ -39,7 +43,7 @@ pub struct Avx512(());
 /// The backend `avx512`, if the CPU has what it needs. The CPU is asked only once.
 #[inline]
 pub fn detect() -> [Option<Backend>; 1] {
-    [features::get().then_some(from_kernels(&Vectorized::<_, 8>(Avx512(()))))]
+    [features::get().then_some(from_kernels(&Vectorized(Avx512(()))))]
 }
 
 impl Avx512 {
@@ -61,27 +65,55 @@ impl Avx512 {
     }
 }
 
-impl Cpu<8> for Avx512 {
-    const FEW: usize = 4;
+/// A polynomial is only eight registers, so the transforms are inlined into each fused kernel.
+impl Cpu for Avx512 {
+    type Word = U64x4;
+
+    const EXTRA_LANES: usize = 4;
 
     fn name(self) -> &'static str {
         "avx512"
     }
 
     #[inline(always)]
-    fn permute_all(self, states: [&mut State; 8]) {
-        // SAFETY: `self` proves AVX-512 F.
-        unsafe { keccak::permute_eight(states) }
-    }
-
-    #[inline(always)]
-    fn permute_few(self, [a, b, c, d, ..]: [&mut State; 8]) {
+    fn permute_group(self, states: &mut States<U64x4>) {
         // SAFETY: `self` proves AVX-512 F and VL.
-        unsafe { keccak::permute_four([a, b, c, d]) }
+        unsafe {
+            match keccak::prefers_plain_xor() {
+                true => keccak::permute_four::<true>(states),
+                false => keccak::permute_four::<false>(states),
+            }
+        }
     }
 
     #[inline(always)]
-    fn accept_candidates(self, xof: &State, accepted: &mut [i16; CANDIDATES]) -> usize {
-        sample::accept_candidates(self, xof, accepted)
+    fn permute_both(self, groups: &mut [States<U64x4>; 2]) {
+        // SAFETY: `self` proves AVX-512 F.
+        unsafe { keccak::permute_eight(groups) }
+    }
+
+    #[inline(always)]
+    fn accept_candidates(
+        self,
+        xofs: &States<U64x4>,
+        lane: usize,
+        accepted: &mut [i16; CANDIDATES],
+    ) -> usize {
+        sample::accept_candidates(self, xofs, lane, accepted)
+    }
+
+    #[inline(always)]
+    fn ntt(self, f: &mut Coefficients) {
+        ntt::ntt(self, f);
+    }
+
+    #[inline(always)]
+    fn noise_ntt<'a>(self, noise: &Noise, room: &'a mut Room) -> &'a mut Coefficients {
+        ntt::noise_ntt(self, noise, room)
+    }
+
+    #[inline(always)]
+    fn inverse_ntt(self, f: &mut Coefficients, scale: &InverseScale) {
+        ntt::inverse_ntt(self, f, scale);
     }
 }

@@ -73,7 +73,7 @@ fn permute_every_fourth(vectors: &mut [I16x32; 97]) {
     for (i, word) in words.iter_mut().enumerate() {
         *word = U64x8(vectors[4 * i].0);
     }
-    permute_in_registers(&mut words);
+    permute_in_registers::<_, false>(&mut words);
     for (i, word) in words.iter().enumerate() {
         vectors[4 * i] = I16x32(word.0);
     }

@@ -6,11 +6,12 @@
 use core::arch::aarch64::*;
 
 use super::Neon;
-use crate::keccak::{Block, Permute, State, Word, permute};
+use crate::keccak::{Block, Interleaved, Permute, State, States, Word, permute};
 
 /// The same word of two states.
 #[derive(Clone, Copy)]
-pub(super) struct U64x2(pub uint64x2_t);
+#[repr(transparent)]
+pub struct U64x2(pub uint64x2_t);
 
 impl Permute for Neon {
     #[inline(never)]
@@ -20,41 +21,12 @@ impl Permute for Neon {
 }
 
 #[inline(never)]
-pub(super) fn permute_two(states: [&mut State; 2]) {
-    let mut words = interleave(&states);
-    permute(&mut words);
-    deinterleave(&words, states);
+pub(super) fn permute_two(states: &mut States<U64x2>) {
+    permute(&mut states.0);
 }
 
-#[inline(always)]
-pub(super) fn interleave(states: &[&mut State; 2]) -> [U64x2; 25] {
-    // SAFETY: the target has NEON.
-    let mut words = [U64x2(unsafe { vdupq_n_u64(0) }); 25];
-    for i in (0..25).step_by(2) {
-        let two_words = |state: usize| states[state].0[8 * i..][..16].as_ptr().cast();
-        // SAFETY: the target has NEON, and each pointer is to 16 aligned bytes.
-        unsafe {
-            let (a, b) = (vld1q_u64(two_words(0)), vld1q_u64(two_words(1)));
-            words[i] = U64x2(vzip1q_u64(a, b));
-            if i < 24 {
-                words[i + 1] = U64x2(vzip2q_u64(a, b));
-            }
-        }
-    }
-    words
-}
-
-#[inline(always)]
-pub(super) fn deinterleave(words: &[U64x2; 25], [a, b]: [&mut State; 2]) {
-    for i in (0..25).step_by(2) {
-        let (even, odd) = (words[i].0, words[(i + 1).min(24)].0);
-        // SAFETY: the target has NEON, and each slice is 16 aligned bytes.
-        unsafe {
-            vst1q_u64(a.0[8 * i..][..16].as_mut_ptr().cast(), vzip1q_u64(even, odd));
-            vst1q_u64(b.0[8 * i..][..16].as_mut_ptr().cast(), vzip2q_u64(even, odd));
-        }
-    }
-}
+// SAFETY: it is a transparent vector of two 64-bit lanes.
+unsafe impl Interleaved for U64x2 {}
 
 impl Word for U64x2 {
     #[inline(always)]

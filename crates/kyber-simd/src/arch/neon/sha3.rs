@@ -6,8 +6,8 @@
 use core::arch::aarch64::*;
 use core::arch::asm;
 
-use super::keccak::{U64x2, deinterleave, interleave};
-use crate::keccak::{MOD_5, ROUND_CONSTANTS, SOURCES, Source, State, Word};
+use super::keccak::U64x2;
+use crate::keccak::{MOD_5, ROUND_CONSTANTS, SOURCES, Source, States, Word};
 use crate::unroll::unroll;
 
 cpufeatures::new!(features, "sha3");
@@ -29,7 +29,7 @@ impl Sha3 {
     }
 
     #[inline(always)]
-    pub fn permute_two(self, states: [&mut State; 2]) {
+    pub fn permute_two(self, states: &mut States<U64x2>) {
         // SAFETY: `self` proves SHA3.
         unsafe { permute_two(states) }
     }
@@ -37,10 +37,8 @@ impl Sha3 {
 
 #[inline(never)]
 #[target_feature(enable = "sha3")]
-fn permute_two(states: [&mut State; 2]) {
-    let mut words = interleave(&states);
-    permute(&mut words);
-    deinterleave(&words, states);
+fn permute_two(states: &mut States<U64x2>) {
+    permute(&mut states.0);
 }
 
 #[inline]

@@ -49,7 +49,7 @@ impl Wide for Neon {
     }
 
     #[inline(always)]
-    fn permute_wide(self, state: &mut WideState<Self>, _spare: &mut SecondState<Self>) {
+    fn permute_wide(self, state: &mut WideState<Self>, _second: &mut SecondState<Self>) {
         match self.sha3 {
             // SAFETY: the token proves SHA3.
             Some(_) => unsafe { permute_with_sha3(state) },

@@ -4,11 +4,12 @@ use core::arch::wasm32::*;
 use core::{array, ptr};
 
 use super::Simd128;
-use crate::keccak::{Block, Permute, State, Word, permute};
+use crate::keccak::{Block, Interleaved, Permute, State, States, Word, permute};
 
 /// The same word of two states.
 #[derive(Clone, Copy)]
-pub(super) struct U64x2(pub v128);
+#[repr(transparent)]
+pub struct U64x2(pub v128);
 
 impl Permute for Simd128 {
     #[inline(never)]
@@ -29,21 +30,12 @@ impl Permute for Simd128 {
 }
 
 #[inline(never)]
-pub(super) fn permute_two([a, b]: [&mut State; 2]) {
-    let (a, b) = (a.0.as_chunks_mut().0, b.0.as_chunks_mut().0);
-    let mut words =
-        array::from_fn(|i| U64x2(u64x2(u64::from_le_bytes(a[i]), u64::from_le_bytes(b[i]))));
-    permute_words(&mut words);
-    for (i, word) in words.iter().enumerate() {
-        a[i] = u64x2_extract_lane::<0>(word.0).to_le_bytes();
-        b[i] = u64x2_extract_lane::<1>(word.0).to_le_bytes();
-    }
-}
-
-#[inline(never)]
 pub(super) fn permute_words(words: &mut [U64x2; 25]) {
     permute(words);
 }
+
+// SAFETY: it is a transparent vector of two 64-bit lanes.
+unsafe impl Interleaved for U64x2 {}
 
 impl Word for U64x2 {
     #[inline(always)]

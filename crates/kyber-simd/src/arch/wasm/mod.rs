@@ -10,11 +10,17 @@ mod sample;
 #[cfg(feature = "unstable-backend")]
 mod wide;
 
-use kyber_core::Backend;
-use kyber_core::backend::{Noise, NttPoly, Poly, from_kernels};
+use core::arch::wasm32::u64x2;
 
-use crate::keccak::State;
-use crate::single::sample::{CANDIDATES, accept_candidates};
+use kyber_core::Backend;
+use kyber_core::backend::{Noise, from_kernels};
+
+use self::keccak::U64x2;
+use self::lanes::I16x8;
+use crate::keccak::States;
+use crate::single::ntt::InverseScale;
+use crate::single::sample::{CANDIDATES, accept_candidates, window_start};
+use crate::single::vectors::{Coefficients, Room};
 use crate::single::{Cpu, Vectorized};
 
 /// The instructions of `simd128`, which the target guarantees.
@@ -24,33 +30,45 @@ pub struct Simd128;
 /// The backend `simd128`.
 #[inline]
 pub fn detect() -> [Option<Backend>; 1] {
-    [Some(from_kernels(&Vectorized::<_, 2>(Simd128)))]
+    [Some(from_kernels(&Vectorized(Simd128)))]
 }
 
-impl Cpu<2> for Simd128 {
+impl Cpu for Simd128 {
+    type Word = U64x2;
+
     fn name(self) -> &'static str {
         "simd128"
     }
 
     #[inline(always)]
-    fn permute_all(self, states: [&mut State; 2]) {
-        keccak::permute_two(states);
+    fn permute_group(self, states: &mut States<U64x2>) {
+        keccak::permute_words(&mut states.0);
     }
 
     #[inline(never)]
-    fn accept_candidates(self, xof: &State, accepted: &mut [i16; CANDIDATES]) -> usize {
-        accept_candidates(self, xof, accepted)
+    fn accept_candidates(
+        self,
+        xofs: &States<U64x2>,
+        lane: usize,
+        accepted: &mut [i16; CANDIDATES],
+    ) -> usize {
+        let word = |i: usize| xofs.word(lane, i);
+        accept_candidates(
+            self,
+            |i| I16x8(u64x2(word(window_start(i)), word(window_start(i) + 1))),
+            accepted,
+        )
     }
 
-    fn ntt(self, f: &Poly, f_hat: &mut NttPoly) {
-        ntt::ntt(f, f_hat);
+    fn ntt(self, f: &mut Coefficients) {
+        ntt::ntt(f);
     }
 
-    fn inverse_ntt(self, f_hat: &NttPoly, f: &mut Poly) {
-        ntt::inverse_ntt(f_hat, f);
+    fn noise_ntt<'a>(self, noise: &Noise, room: &'a mut Room) -> &'a mut Coefficients {
+        ntt::noise_ntt(noise, room)
     }
 
-    fn noise_ntt(self, noise: &Noise, f_hat: &mut NttPoly) {
-        ntt::noise_ntt(noise, f_hat);
+    fn inverse_ntt(self, f: &mut Coefficients, scale: &InverseScale) {
+        ntt::inverse_ntt(f, scale);
     }
 }

@@ -4,41 +4,44 @@
 
 use core::array;
 
-use kyber_core::backend::field::{INVERSE_128, Q, ZETAS};
-use kyber_core::backend::{Noise, NttPoly, Poly, is_within};
+use kyber_core::backend::field::{Q, ZETAS};
+use kyber_core::backend::{Noise, is_within};
 
 use super::lanes::I16x8;
 use super::{Simd128, sample};
 use crate::butterflies::{first_layers_of_small, forward_layer, inverse_layer};
 use crate::lanes::{FactorTable, Factors, Lanes, Vector};
 use crate::single::ntt::Direction::{Forward, Inverse};
-use crate::single::ntt::lane_zetas;
+use crate::single::ntt::{InverseScale, lane_zetas};
+use crate::single::vectors::{Coefficients, Room};
 
 /// Input: |c| < q. Output: |c| < 6q.
 #[inline(never)]
-pub fn ntt(f: &Poly, f_hat: &mut NttPoly) {
-    debug_assert!(is_within(&f.0, Q));
+pub fn ntt(f: &mut Coefficients) {
+    debug_assert!(is_within(f, Q));
     for i in 0..8 {
-        let mut v = load(&f.0, i, 8);
+        let mut v = load(f, i, 8);
         forward_two(&mut v, 1);
-        store(v, &mut f_hat.0, i, 8);
+        store(v, f, i, 8);
     }
-    last_five_layers(f_hat);
+    last_five_layers(f);
 }
 
 /// The NTT of the polynomial of `noise`. Output: |c| < 6q.
 #[inline(never)]
-pub fn noise_ntt(noise: &Noise, f_hat: &mut NttPoly) {
-    sample::sample_noise(noise, &mut f_hat.0);
+pub fn noise_ntt<'a>(noise: &Noise, room: &'a mut Room) -> &'a mut Coefficients {
+    let f = sample::sample_noise(noise, room);
     for i in 0..8 {
-        store(first_layers_of_small(Simd128, load(&f_hat.0, i, 8)), &mut f_hat.0, i, 8);
+        let v: [_; 4] = load(f, i, 8);
+        store(first_layers_of_small(|j, factor| v[j] * Simd128.splat(factor)), f, i, 8);
     }
-    last_five_layers(f_hat);
+    last_five_layers(f);
+    f
 }
 
 /// Input: |c| < 2.2q.
 #[inline(never)]
-fn last_five_layers(NttPoly(f): &mut NttPoly) {
+fn last_five_layers(f: &mut Coefficients) {
     for (group, f) in f.as_chunks_mut::<64>().0.iter_mut().enumerate() {
         for i in 0..2 {
             let mut v = load(f, i, 2);
@@ -61,10 +64,10 @@ fn last_five_layers(NttPoly(f): &mut NttPoly) {
 ///
 /// Only sums grow, and 16 bits hold 9.8q, so the first two loops each reduce their largest.
 #[inline(never)]
-pub fn inverse_ntt(f_hat: &NttPoly, Poly(f): &mut Poly) {
-    debug_assert!(is_within(&f_hat.0, Q));
+pub fn inverse_ntt(f: &mut Coefficients, scale: &InverseScale) {
+    debug_assert!(is_within(f, Q));
     for pair in 0..16 {
-        let mut v: [_; 2] = load(&f_hat.0, 2 * pair, 1);
+        let mut v: [_; 2] = load(f, 2 * pair, 1);
         for zetas in &INVERSE_ZETAS {
             v = v[0].unzip_pairs(v[1]).into();
             inverse_layer(Simd128, &mut v, 1, |_| zetas.load(Simd128, pair));
@@ -80,9 +83,8 @@ pub fn inverse_ntt(f_hat: &NttPoly, Poly(f): &mut Poly) {
             store(v, f, i, 2); // |c| < 2q
         }
     }
-    // The last layer also divides by 128.
-    let scale = Simd128.splat_factor(INVERSE_128);
-    let scaled_zeta = Simd128.splat_factor(const { ZETAS[1].times(INVERSE_128) });
+    let scaled_zeta = Simd128.splat_factor(scale.differences);
+    let scale = Simd128.splat_factor(scale.sums);
     for i in 0..8 {
         let mut v: [_; 4] = load(f, i, 8);
         inverse_layer(Simd128, &mut v, 1, |half| zeta(3 - half));

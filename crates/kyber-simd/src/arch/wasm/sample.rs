@@ -2,42 +2,37 @@
 
 use core::arch::wasm32::*;
 
-use kyber_core::backend::{N, Noise};
+use kyber_core::backend::Noise;
 
 use super::Simd128;
 use super::lanes::I16x8;
-use crate::lanes::{Lanes, Vector};
+use crate::lanes::Lanes;
+use crate::single::vectors::{Coefficients, Room, fill_in_loop};
 
-/// Sets `f` to the polynomial of `noise`. Output: |c| ≤ η.
+/// The polynomial of `noise`. Output: |c| ≤ η.
 #[inline(always)]
-pub fn sample_noise(noise: &Noise, f: &mut [i16; N]) {
+pub fn sample_noise<'a>(noise: &Noise, room: &'a mut Room) -> &'a mut Coefficients {
+    let bytes = noise.bytes();
     match noise.eta {
-        2 => from_four_bits(noise.bytes(), f),
-        3 => from_six_bits(noise.bytes(), f),
+        2 => fill_in_loop::<Simd128>(room, |i| from_four_bits(bytes.as_chunks().0[i])),
+        3 => fill_in_loop::<Simd128>(room, |i| from_six_bits(bytes.as_chunks().0[i])),
         eta => unreachable!("no parameter set has η = {eta}"),
     }
 }
 
-/// Looks up sixteen coefficients at a time as bytes, and then widens them.
+/// A byte is two fields. Each of its two lanes takes a copy, and moves its own field to the top.
 #[inline(always)]
-fn from_four_bits(bytes: &[u8], f: &mut [i16; N]) {
-    let differences = i8x16(0, 1, 1, 2, -1, 0, 0, 1, -1, 0, 0, 1, -2, -1, -1, 0);
-    for (bytes, f) in bytes.as_chunks().0.iter().zip(f.as_chunks_mut::<16>().0) {
-        let bytes = u16x8_extend_low_u8x16(u64x2_splat(u64::from_le_bytes(*bytes)));
-        let fields = v128_and(v128_or(bytes, u16x8_shl(bytes, 4)), u8x16_splat(0x0f));
-        let coefficients = i8x16_swizzle(differences, fields);
-        I16x8(i16x8_extend_low_i8x16(coefficients)).store(f);
-        I16x8(i16x8_extend_high_i8x16(coefficients)).store(&mut f[8..]);
-    }
+fn from_four_bits(bytes: [u8; 4]) -> I16x8 {
+    let four = u32x4_splat(u32::from_le_bytes(bytes));
+    let windows = i8x16_shuffle::<0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3>(four, four);
+    Simd128.binomial::<4>((I16x8(windows) * I16x8(u32x4_splat(1 << 16 | 1 << 12))) >> 12)
 }
 
 /// Three bytes are four fields. Each lane takes the bytes of its own, and moves it to the top.
 #[inline(always)]
-fn from_six_bits(bytes: &[u8], f: &mut [i16; N]) {
+fn from_six_bits([a, b, c, d, e, f]: [u8; 6]) -> I16x8 {
     let to_top = I16x8(i16x8(1 << 10, 1 << 4, 1 << 6, 1, 1 << 10, 1 << 4, 1 << 6, 1));
-    for (&[a, b, c, d, e, g], f) in bytes.as_chunks().0.iter().zip(f.as_chunks_mut::<8>().0) {
-        let six = u64x2_splat(u64::from_le_bytes([a, b, c, d, e, g, 0, 0]));
-        let windows = i8x16_shuffle::<0, 1, 0, 1, 1, 2, 1, 2, 3, 4, 3, 4, 4, 5, 4, 5>(six, six);
-        Simd128.binomial::<6>((I16x8(windows) * to_top) >> 10).store(f);
-    }
+    let six = u64x2_splat(u64::from_le_bytes([a, b, c, d, e, f, 0, 0]));
+    let windows = i8x16_shuffle::<0, 1, 0, 1, 1, 2, 1, 2, 3, 4, 3, 4, 4, 5, 4, 5>(six, six);
+    Simd128.binomial::<6>((I16x8(windows) * to_top) >> 10)
 }

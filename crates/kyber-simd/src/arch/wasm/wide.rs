@@ -46,7 +46,7 @@ impl Wide for Simd128 {
     }
 
     #[inline(never)]
-    fn permute_wide(self, state: &mut WideState<Self>, _spare: &mut SecondState<Self>) {
+    fn permute_wide(self, state: &mut WideState<Self>, _second: &mut SecondState<Self>) {
         for pair in 0..4 {
             let mut words = array::from_fn(|i| U64x2(state[i][pair].0));
             permute_words(&mut words);

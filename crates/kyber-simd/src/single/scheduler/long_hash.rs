@@ -1,114 +1,147 @@
 //! H or J of a key or ciphertext, a block at a time as lanes and input allow.
 
-use core::mem::MaybeUninit;
+use kyber_core::backend::{MAX_LONG_INPUT, Plain};
 
-use kyber_core::backend::{MAX_LONG_INPUT, Plain, Wiped};
-
-use crate::keccak::{Block, Padding, Permute, State};
+use super::sponges::Sponges;
+use crate::keccak::{Block, LaneSet, Padding, Permute, State};
+use crate::single::Cpu;
 
 const RATE: usize = size_of::<Block>();
 
-pub struct LongHash {
-    state: Wiped<State>,
+/// The memory of a long hash.
+pub struct Room {
+    /// The state is here whenever it is not in a lane, so that waiting for input takes no lane.
+    state: State,
+    /// The message so far, and its padding once it is whole.
+    message: [Block; (MAX_LONG_INPUT + 1).div_ceil(RATE)],
+}
+
+pub struct LongHash<'a> {
+    room: &'a mut Room,
+    /// The one lane that it may use, and whether its state is there.
+    lane: usize,
+    is_in_lane: bool,
     delimiter: u8,
-    /// The first `queued` bytes are those of the message, which will have `len`.
-    message: [MaybeUninit<u8>; MAX_LONG_INPUT],
-    queued: usize,
+    /// The bytes that the message will have, and that it has so far.
     len: usize,
-    /// The bytes absorbed. It passes `len` with the block that has the padding.
+    queued: usize,
+    /// The blocks of the padded message: all of them, those that are whole, and those that are absorbed.
+    blocks: usize,
+    ready: usize,
     absorbed: usize,
 }
 
-impl LongHash {
-    /// A hash that is finished, so that it asks for no lane.
+impl<'a> LongHash<'a> {
+    /// A hash of no blocks, which asks for no lane. What `room` holds does not matter.
     #[inline(always)]
-    pub fn idle() -> Self {
-        let message = [MaybeUninit::uninit(); MAX_LONG_INPUT];
-        Self { state: Wiped::ZERO, delimiter: 0, message, queued: 0, len: 0, absorbed: RATE }
+    pub fn idle(room: &'a mut Room, lane: usize) -> Self {
+        Self {
+            room,
+            lane,
+            is_in_lane: false,
+            delimiter: 0,
+            len: 0,
+            queued: 0,
+            blocks: 0,
+            ready: 0,
+            absorbed: 0,
+        }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn start(&mut self, padding: Padding, len: usize) {
-        assert!(padding.rate == RATE && len <= MAX_LONG_INPUT);
-        *self.state = State::ZERO;
-        (self.delimiter, self.queued, self.len, self.absorbed) = (padding.delimiter, 0, len, 0);
+        assert!(padding.rate == RATE && len <= MAX_LONG_INPUT && self.backlog() == 0);
+        self.room.state = State::ZERO;
+        (self.delimiter, self.len, self.queued) = (padding.delimiter, len, 0);
+        (self.blocks, self.ready, self.absorbed) = (len / RATE + 1, 0, 0);
+        self.room.message[self.blocks - 1] = [0; RATE];
+        self.enqueue(&[]);
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn enqueue(&mut self, bytes: &[u8]) {
-        let room = &mut self.message[self.queued..self.len][..bytes.len()];
-        // SAFETY: `room` has the length of `bytes`, and being borrowed mutably it cannot overlap them.
-        unsafe {
-            room.as_mut_ptr().cast::<u8>().copy_from_nonoverlapping(bytes.as_ptr(), bytes.len())
-        };
+        let message = self.room.message.as_flattened_mut();
+        message[self.queued..self.len][..bytes.len()].copy_from_slice(bytes);
         self.queued += bytes.len();
-    }
-
-    /// Adds the next block to the state, if it is all there. The caller then owes a permutation.
-    #[inline(always)]
-    pub fn absorb_block(&mut self) -> bool {
-        if self.is_finished() {
-            return false;
+        self.ready = self.queued / RATE;
+        if self.queued == self.len {
+            message[self.len] = self.delimiter;
+            message[RATE * self.blocks - 1] |= 0x80;
+            self.ready = self.blocks;
         }
-        // SAFETY: `enqueue` has written the first `queued` bytes.
-        let pending = unsafe { written(&self.message[self.absorbed..self.queued]) };
-        if let Some(block) = pending.first_chunk::<RATE>() {
-            self.state.xor(block);
-        } else if self.awaits_input() {
-            return false;
-        } else {
-            self.state.xor_last(pending, self.delimiter);
-        }
-        self.absorbed += RATE;
-        true
     }
 
-    /// Absorbs all the whole blocks that are there, without a lane.
+    /// Adds the next block to the state, if there is a block and no other job has the lane. The caller then
+    /// owes a permutation. Without a block, the hash gives its lane up.
     #[inline(always)]
-    pub fn absorb_alone(&mut self, cpu: impl Permute) {
-        let pending = self.message.get(self.absorbed..self.queued).unwrap_or_default();
-        // SAFETY: `enqueue` has written the first `queued` bytes.
-        let blocks = unsafe { written(pending) }.as_chunks().0;
-        cpu.absorb_blocks(&mut self.state, blocks);
-        self.absorbed += RATE * blocks.len();
+    pub fn advance<C: Cpu>(&mut self, sponges: &mut Sponges<'_, C>) {
+        if !self.has_block() {
+            return self.leave_lane(sponges);
+        }
+        if !self.is_in_lane {
+            if sponges.busy().has(self.lane) {
+                return;
+            }
+            self.is_in_lane = true;
+            sponges.start_empty(self.lane);
+            if self.absorbed > 0 {
+                sponges.xor(self.lane, &self.room.state.0);
+            }
+        }
+        sponges.xor(self.lane, &self.room.message[self.absorbed]);
+        self.absorbed += 1;
     }
 
-    /// The bytes left to absorb, and a block for the padding.
-    #[inline]
-    pub fn backlog(&self) -> usize {
-        (self.len + RATE).saturating_sub(self.absorbed)
+    #[inline(always)]
+    pub fn leave_lane<C: Cpu>(&mut self, sponges: &mut Sponges<'_, C>) {
+        if core::mem::take(&mut self.is_in_lane) {
+            // Of a finished hash, only the digest is needed.
+            match self.backlog() {
+                0 => sponges.read(self.lane, &mut self.room.state.0[..32]),
+                _ => sponges.read(self.lane, &mut self.room.state.0),
+            }
+            sponges.release(LaneSet::only(self.lane));
+        }
     }
 
-    #[inline]
+    /// Absorbs the rest of the message, which is whole, and gives the digest. The hash has left its lane.
+    #[inline(always)]
+    pub fn finish_alone(&mut self, cpu: impl Permute, digest: &mut [u8; 32]) {
+        assert!(!self.awaits_input(), "a result was asked for before its input was given");
+        let Room { state, message } = &mut *self.room;
+        cpu.absorb_blocks(state, &message[self.absorbed..self.blocks]);
+        self.absorbed = self.blocks;
+        digest.copy_from_slice(&state.0[..32]);
+    }
+
+    /// The permutations that are still to come after [`advance`](Self::advance), with the one that is owed.
+    #[inline(always)]
+    pub fn permutations(&self) -> usize {
+        self.backlog() + usize::from(self.is_in_lane)
+    }
+
+    /// The blocks that are still to be absorbed.
+    #[inline(always)]
+    fn backlog(&self) -> usize {
+        self.blocks - self.absorbed
+    }
+
+    #[inline(always)]
+    pub fn has_block(&self) -> bool {
+        self.absorbed < self.ready
+    }
+
+    #[inline(always)]
     pub fn awaits_input(&self) -> bool {
-        self.queued < self.len
+        self.ready < self.blocks
     }
 
-    #[inline]
-    pub fn is_finished(&self) -> bool {
-        self.absorbed > self.len
+    /// Only the first 32 bytes of the message may be secret.
+    #[inline(always)]
+    pub fn wipe(&mut self) {
+        if self.blocks > 0 {
+            self.room.state.wipe();
+            self.room.message[0].wipe();
+        }
     }
-
-    #[inline]
-    pub fn state(&mut self) -> &mut State {
-        &mut self.state
-    }
-}
-
-impl Drop for LongHash {
-    /// Only the first 32 bytes of a long hash may be secret.
-    #[inline]
-    fn drop(&mut self) {
-        self.message[..32].copy_from_slice(&[MaybeUninit::new(0); 32]);
-        zeroize::optimization_barrier(&self.message[..32]);
-    }
-}
-
-/// # Safety
-///
-/// Every one of the `bytes` must have been written.
-#[inline(always)]
-unsafe fn written(bytes: &[MaybeUninit<u8>]) -> &[u8] {
-    // SAFETY: the two types have one layout, and the caller vouches for the values.
-    unsafe { core::slice::from_raw_parts(bytes.as_ptr().cast(), bytes.len()) }
 }

@@ -1,9 +1,9 @@
 //! A [`Hasher`] that leaves no Keccak lane idle.
 //!
-//! An operation has three kinds of hashing: one long serial hash, the matrix entries, and short
-//! hashes whose results the scheme is waiting for. Each [`Scheduler::step`] gives every free lane a
-//! job and permutes once. The long hash goes first, since nothing can shorten it. For ML-KEM-768 on
-//! four lanes that makes, in encapsulation,
+//! An operation has three kinds of hashing: long serial hashes, the matrix entries, and short hashes whose
+//! results the scheme is waiting for. Each [`Scheduler::step`] gives every free lane a job and permutes
+//! once. The long hashes go first, since nothing can shorten them. For ML-KEM-768 on four lanes that
+//! makes, in encapsulation,
 //!
 //! ```text
 //! H(ek)    H(ek) … H(ek)  G  y₀  e₁
@@ -12,139 +12,128 @@
 //! Â₀₂ Â₀₂ Â₀₂  Â₁₂ …  Â₂₂     e₁
 //! ```
 //!
-//! which is eleven four-way permutations and a scalar one. An entry that needs a fourth block just
-//! keeps its lane. Only lengths and the public matrix affect the schedule.
+//! which is eleven four-way permutations and a lone one. Only lengths affect the plan.
 //!
-//! Eight lanes cost more than four and cannot shorten the long hash, so a CPU that has both uses
-//! the eight only when the other work would outlast it.
+//! A second group of lanes costs more, and cannot shorten a long hash. So a CPU that has one uses it
+//! only for work that would outlast the long hashes: above, for the last two columns at once.
 
 mod long_hash;
 mod matrix;
-mod short_hashes;
+mod prfs;
+mod sponges;
 
-use kyber_core::backend::{HashFunction, Hasher, MAX_RANK, MatrixOrder, Noise, NttPoly, Wiped};
+use kyber_core::backend::{HashFunction, Hasher, MatrixOrder, Noise, NttPoly, Plain};
 
 use self::long_hash::LongHash;
 use self::matrix::Matrix;
-use self::short_hashes::{Digest, Prf, ShortHashes};
-use super::Cpu;
-use crate::keccak::{Block, Padding, State};
+use self::prfs::Prfs;
+use self::sponges::Sponges;
+use super::sample::BLOCKS_PER_ENTRY;
+use super::{Cpu, Group};
+use crate::keccak::{Block, LaneSet, Padding, State};
 use crate::lanes::kernel;
 
-pub struct Scheduler<'a, C, const WAYS: usize> {
+/// The memory of a scheduler, but for the matrix.
+pub struct Room<C: Cpu> {
+    groups: [Group<C>; 2],
+    long_hashes: [long_hash::Room; 2],
+}
+
+/// The hashing of one operation.
+pub struct Scheduler<'a, C: Cpu> {
     cpu: C,
-    states: Wiped<[State; WAYS]>,
-    jobs: [Job; WAYS],
+    sponges: Sponges<'a, C>,
     matrix: Matrix<'a>,
-    /// Has a state of its own, so that it needs no lane while it waits for input.
-    long_hash: LongHash,
+    /// Long hash number n is at n mod 2, and uses that lane.
+    long_hashes: [LongHash<'a>; 2],
+    started: usize,
+    finished: usize,
 }
 
-/// What the state of a lane is for.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Job {
-    None,
-    /// A matrix entry, and the coefficients that it has so far.
-    Entry {
-        index: usize,
-        count: usize,
-    },
-    /// A short hash, and the bytes that it has given so far.
-    Short {
-        index: usize,
-        written: usize,
-    },
-}
-
-impl<'a, C: Cpu<WAYS>, const WAYS: usize> Scheduler<'a, C, WAYS> {
-    /// `entries` has room for the matrix of rank `k`, if one will be announced.
+impl<'a, C: Cpu> Scheduler<'a, C> {
+    /// If a matrix will be announced, there must be k² + 1 `entries`. What they and `room` hold does not matter.
     #[inline(always)]
-    pub fn new(cpu: C, k: usize, entries: &'a mut [NttPoly]) -> Self {
+    pub fn new(cpu: C, k: usize, entries: &'a mut [NttPoly], room: &'a mut Room<C>) -> Self {
+        let [first, second] = &mut room.long_hashes;
         Self {
             cpu,
-            states: Wiped::ZERO,
-            jobs: [Job::None; WAYS],
+            sponges: Sponges::new(&mut room.groups),
             matrix: Matrix::new(k, entries),
-            long_hash: LongHash::idle(),
+            long_hashes: [LongHash::idle(first, 0), LongHash::idle(second, 1)],
+            started: 0,
+            finished: 0,
         }
     }
 
-    /// Advances every lane by one permutation. There must be work to do.
-    ///
-    /// The first `rows_ahead` rows of the matrix start before the short hashes, and the rest after.
+    /// Zeroes the secrets in the [`Room`].
     #[inline(always)]
-    fn step(&mut self, shorts: &mut impl ShortHashes, rows_ahead: usize) {
-        let mut long_hash_lane = None;
-        let (mut busy_lanes, mut busy_lane) = (0, 0);
-        let mut to_start = WAYS;
-        if C::FEW < WAYS && self.few_lanes_keep_up(shorts) {
-            to_start =
-                C::FEW.saturating_sub(self.jobs.iter().filter(|&&job| job != Job::None).count());
-        }
-        for (lane, (job, state)) in self.jobs.iter_mut().zip(&mut *self.states).enumerate() {
-            if *job == Job::None {
-                if long_hash_lane.is_none() && self.long_hash.absorb_block() {
-                    long_hash_lane = Some(lane);
-                } else if C::FEW < WAYS && to_start == 0 {
-                    continue;
-                } else if self.matrix.has_started_rows(rows_ahead)
-                    && let Some(index) = shorts.start_next(state)
-                {
-                    *job = Job::Short { index, written: 0 };
-                } else if let Some(index) = self.matrix.start_next(state) {
-                    *job = Job::Entry { index, count: 0 };
-                } else {
-                    continue;
-                }
-                to_start = to_start.saturating_sub(1);
-            }
-            (busy_lanes, busy_lane) = (busy_lanes + 1, lane);
-        }
-
-        let mut states = self.states.each_mut();
-        if let Some(lane) = long_hash_lane {
-            states[lane] = self.long_hash.state();
-        }
-        match busy_lanes {
-            0 => panic!("a result was asked for before its input was given"),
-            1 => self.cpu.permute_one(states[busy_lane], &[]),
-            _ if C::FEW < WAYS && busy_lanes <= C::FEW => {
-                let is_busy =
-                    |&lane: &usize| self.jobs[lane] != Job::None || long_hash_lane == Some(lane);
-                for (front, lane) in (0..=busy_lane).filter(is_busy).enumerate() {
-                    states.swap(front, lane);
-                }
-                self.cpu.permute_few(states);
-            }
-            _ => self.cpu.permute_all(states),
-        }
-
-        for (job, state) in self.jobs.iter_mut().zip(&*self.states) {
-            let done = match job {
-                Job::None => continue,
-                Job::Entry { index, count } => self.matrix.sample(self.cpu, state, *index, count),
-                Job::Short { index, written } => shorts.squeeze(state, *index, written),
-            };
-            if done {
-                *job = Job::None;
-            }
-        }
+    pub fn wipe(&mut self) {
+        self.sponges.wipe();
+        self.long_hashes[0].wipe();
+        self.long_hashes[1].wipe();
     }
 
-    /// Whether the work that waits fits beside the long hash in the cheaper, narrower permutation.
-    #[inline(always)]
-    fn few_lanes_keep_up(&self, shorts: &impl ShortHashes) -> bool {
-        let blocks = 3 * self.matrix.waiting_entries() + shorts.waiting();
-        blocks * size_of::<Block>() <= (C::FEW - 1) * self.long_hash.backlog()
+    /// Advances every lane by one permutation, and again while the `prfs` are not finished. There must be work
+    /// to do.
+    #[inline(never)]
+    fn step(&mut self, prfs: &mut Prfs<'_>) {
+        kernel!(
+            self.cpu,
+            loop {
+                for hash in &mut self.long_hashes {
+                    hash.advance(&mut self.sponges);
+                }
+                if self.matrix.needs_wave() {
+                    let lanes = self.lanes_for_wave(prfs);
+                    self.matrix.start_wave(&mut self.sponges, lanes);
+                }
+                if prfs.waiting() > 0 {
+                    let lanes = self.free_lanes(prfs, 0).lowest(prfs.waiting());
+                    prfs.start(&mut self.sponges, lanes);
+                }
+                self.sponges.permute(self.cpu);
+                self.matrix.sample(self.cpu, &mut self.sponges);
+                prfs.squeeze(&mut self.sponges);
+                if prfs.is_finished() {
+                    break;
+                }
+            }
+        );
     }
 
     /// Runs announced work alone.
+    #[inline(always)]
     fn step_announced(&mut self) {
-        kernel!(self.cpu, self.step(&mut Prf::new(&[0; 32], &mut []), MAX_RANK));
+        self.step(&mut Prfs::new(&[0; 32], &mut []));
+    }
+
+    /// The lanes in which the next entries are to start.
+    ///
+    /// They go before the `prfs`, since jobs of one block pack best in the gaps. But in key generation the long
+    /// hash is waiting for what is made of the noise and the first row, so the other rows come after.
+    #[inline(always)]
+    fn lanes_for_wave(&self, prfs: &Prfs<'_>) -> LaneSet {
+        let is_awaited = prfs.waiting() > 0 && self.long_hashes[0].awaits_input();
+        let count =
+            if is_awaited { self.matrix.waiting_in_first_row() } else { self.matrix.waiting() };
+        // A wave keeps the second group running for three steps, so there must be enough to fill those.
+        self.free_lanes(prfs, (BLOCKS_PER_ENTRY - 1) * C::EXTRA_LANES).lowest(count)
+    }
+
+    /// The lanes without a job. Those of the second group count only if more than `excess` blocks would not fit
+    /// the first in the steps that must come anyway.
+    #[inline(always)]
+    fn free_lanes(&self, prfs: &Prfs<'_>, excess: usize) -> LaneSet {
+        let [first, second] = &self.long_hashes;
+        let (first, second) = (first.permutations(), second.permutations());
+        let blocks = first + second + self.matrix.backlog() + prfs.waiting();
+        let steps = first.max(second).max(self.matrix.fewest_steps()).max(1);
+        let extra = if blocks > C::WAYS * steps + excess { C::EXTRA_LANES } else { 0 };
+        LaneSet::first(C::WAYS + extra) - self.sponges.busy()
     }
 }
 
-impl<C: Cpu<WAYS>, const WAYS: usize> Hasher for Scheduler<'_, C, WAYS> {
+impl<C: Cpu> Hasher for Scheduler<'_, C> {
     fn start_matrix(&mut self, rho: &[u8; 32], order: MatrixOrder) {
         self.matrix.announce(rho, order);
     }
@@ -157,21 +146,27 @@ impl<C: Cpu<WAYS>, const WAYS: usize> Hasher for Scheduler<'_, C, WAYS> {
     }
 
     fn start_long_hash(&mut self, function: HashFunction, len: usize) {
-        self.long_hash.start(Padding::of(function), len);
+        assert!(self.started < self.finished + 2, "at most two long hashes run at a time");
+        kernel!(self.cpu, self.long_hashes[self.started & 1].start(Padding::of(function), len));
+        self.started += 1;
     }
 
     fn absorb(&mut self, bytes: &[u8]) {
-        self.long_hash.enqueue(bytes);
+        self.long_hashes[(self.started - 1) & 1].enqueue(bytes);
     }
 
     fn finish_long_hash(&mut self, digest: &mut [u8; 32]) {
-        while !self.long_hash.is_finished() {
-            if self.jobs == [Job::None; WAYS] && !self.matrix.has_waiting_entry() {
-                self.long_hash.absorb_alone(self.cpu);
-            }
+        let oldest = self.finished & 1;
+        while self.long_hashes[oldest].has_block()
+            && (self.matrix.backlog() > 0 || self.long_hashes[oldest ^ 1].has_block())
+        {
             self.step_announced();
         }
-        digest.copy_from_slice(&self.long_hash.state().0[..32]);
+        kernel!(self.cpu, {
+            self.long_hashes[oldest].leave_lane(&mut self.sponges);
+            self.long_hashes[oldest].finish_alone(self.cpu, digest);
+        });
+        self.finished += 1;
     }
 
     fn short_hash(
@@ -181,25 +176,35 @@ impl<C: Cpu<WAYS>, const WAYS: usize> Hasher for Scheduler<'_, C, WAYS> {
         suffix: &[u8],
         digest: &mut [u8],
     ) {
-        let mut hash = Digest::new(Padding::of(function), seed, suffix, digest);
-        kernel!(
-            self.cpu,
-            while !hash.is_finished() {
-                self.step(&mut hash, 0);
+        kernel!(self.cpu, {
+            let mut state = State::ZERO;
+            state.start(Padding::of(function), seed, suffix);
+            if self.matrix.backlog() == 0 && !self.long_hashes.iter().any(LongHash::has_block) {
+                self.cpu.permute_one(&mut state, &[]);
+                return digest.copy_from_slice(&state.0[..digest.len()]);
             }
-        );
+            // The lowest lane delays a long hash by a step, which is better than narrowing a wave for three.
+            let lane = loop {
+                let mut free = LaneSet::first(C::WAYS) - self.sponges.busy();
+                match if self.matrix.needs_wave() { free.next() } else { free.last() } {
+                    Some(lane) => break lane,
+                    None => self.step_announced(),
+                }
+            };
+            self.sponges.start_empty(lane);
+            self.sponges.xor(
+                lane,
+                state.0.first_chunk::<{ size_of::<Block>() }>().expect("a block is less"),
+            );
+            self.step_announced();
+            self.sponges.read(lane, digest);
+            self.sponges.release(LaneSet::only(lane));
+        });
     }
 
     fn prf(&mut self, seed: &[u8; 32], noise: &mut [Noise]) {
-        // One-block jobs pack best when they come last, in the gaps between three-block entries.
-        // But in key generation the long hash is waiting for what is made of the noise and the first row.
-        let rows_ahead = if self.long_hash.awaits_input() { 1 } else { MAX_RANK };
-        let mut hashes = Prf::new(seed, noise);
-        kernel!(
-            self.cpu,
-            while !hashes.is_finished() {
-                self.step(&mut hashes, rows_ahead);
-            }
-        );
+        if !noise.is_empty() {
+            self.step(&mut Prfs::new(seed, noise));
+        }
     }
 }
