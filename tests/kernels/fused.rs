@@ -68,6 +68,13 @@ fn prepare_noise(kernels: &dyn Kernels, noise: &Noise) -> ([Coefficients; 2], Ve
     (products_of(kernels, alone), bytes)
 }
 
+/// Checks that `noise` is sampled as `f`.
+pub fn check_prepare_noise(kernels: &dyn Kernels, noise: &Noise, f: &Coefficients) {
+    let f_hat = model::ntt(f);
+    let expected = (expected_products_of(f_hat), model::byte_encode(12, &f_hat));
+    assert_eq!(prepare_noise(kernels, noise), expected, "{}: η = {}", kernels.name(), noise.eta);
+}
+
 fn prepare_compressed(kernels: &dyn Kernels, du: usize, bytes: &[u8]) -> [Coefficients; 2] {
     let mut multiplicand = Multiplicand([JUNK; 2]);
     misaligned(bytes, |bytes| kernels.prepare_compressed(du, bytes, &mut multiplicand));
@@ -118,21 +125,6 @@ fn each_equals_its_composition() {
         };
         assert_eq!(run(kernels), run(composed()), "{}", kernels.name());
     });
-}
-
-#[test]
-fn noise_of_every_bit_pattern_at_every_position() {
-    for eta in [2, 3] {
-        for patterns in every_value(0..=(1 << (2 * eta)) - 1, 256) {
-            let bytes = model::byte_encode(2 * eta, &patterns);
-            let f_hat = model::ntt(&model::sample_cbd(eta, &bytes));
-            let expected = (expected_products_of(f_hat), model::byte_encode(12, &f_hat));
-            for kernels in all_kernels() {
-                let found = prepare_noise(kernels, &noise_of(eta, &bytes));
-                assert_eq!(found, expected, "{}: η = {eta}", kernels.name());
-            }
-        }
-    }
 }
 
 #[test]

@@ -5,7 +5,6 @@
 mod harness;
 mod model;
 
-mod add;
 mod encode;
 mod field;
 mod fused;

@@ -1,11 +1,12 @@
 //! SamplePolyCBD. SampleNTT belongs to the hasher.
 
-use kyber_core::backend::{Kernels, Noise, NttPoly, Plain, Poly};
+use kyber_core::backend::{Kernels, Noise, Plain, Poly, portable};
 use kyber_workspace::scope;
 use proptest::collection::vec;
 use proptest::prelude::any;
 
-use crate::harness::{JUNK, all_kernels, assert_congruent, below, every_value, for_random, polys};
+use crate::fused::check_prepare_noise;
+use crate::harness::{all_kernels, below, every_value, for_random, polys};
 use crate::model::{self, Coefficients, Q};
 
 pub fn noise_of(eta: usize, bytes: &[u8]) -> Noise {
@@ -22,14 +23,12 @@ fn check(kernels: &dyn Kernels, eta: usize, bytes: &[u8], addend: &Coefficients)
     let noise = noise_of(eta, bytes);
     let expected = model::sample_cbd(eta, bytes);
 
-    let mut f_hat = NttPoly(JUNK);
-    kernels.noise_ntt(&noise, &mut f_hat);
-    assert_congruent(kernels.name(), &f_hat.0, &model::ntt(&expected), 6 * Q);
+    check_prepare_noise(kernels, &noise, &expected);
 
     let mut sum = Poly(*addend);
-    kernels.add_noise(&noise, &mut sum);
+    portable::add_noise(&noise, &mut sum);
     let expected: Coefficients = std::array::from_fn(|i| addend[i] + expected[i]);
-    assert_eq!(sum.0, expected, "{}: η = {eta}, added", kernels.name());
+    assert_eq!(sum.0, expected, "η = {eta}");
 }
 
 #[test]

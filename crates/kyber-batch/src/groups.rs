@@ -144,18 +144,24 @@ impl Call<'_> {
         pipeline.run(work, slots, results);
         true
     }
-}
 
-impl Drop for Call<'_> {
-    /// This is inlined, so that it wipes the stack from the frame that called the pipeline.
-    #[inline(always)]
-    fn drop(&mut self) {
+    fn wipe_scratch(&mut self) {
         let Scratch { slots, drawn, pipeline } = &mut *self.scratch;
         let has_s_hat = self.work.has_distinct_private_keys();
         slots[..self.used_slots].iter_mut().for_each(|slot| slot.wipe(has_s_hat));
         drawn[..self.used_slots].iter_mut().for_each(Plain::wipe);
         if let Some(pipeline) = pipeline.as_mut().filter(|_| self.ran_wide) {
             pipeline.wipe(&self.work);
+        }
+    }
+}
+
+impl Drop for Call<'_> {
+    /// This is inlined, so that it wipes the stack from the frame that called the pipeline.
+    #[inline(always)]
+    fn drop(&mut self) {
+        self.wipe_scratch();
+        if self.ran_wide {
             wipe_stack(Depth::GROUP);
         }
     }

@@ -1,13 +1,14 @@
 //! The kernels. A bound such as |c| < q holds for every coefficient c.
 //!
 //! The *plain* kernels are the functions of FIPS 203, section 4. The scheme calls the *fused* ones, each of
-//! which is a line or two of K-PKE and defaults to the plain kernels in a row.
+//! which is a line or two of K-PKE and defaults to the plain kernels in a row. Plain kernels that nothing else
+//! calls are functions of [`portable`] and not methods, so a backend that fuses them links none of their code.
 
 use core::any::Any;
 use core::panic::RefUnwindSafe;
 
 use super::{
-    EncodedPoly, MatrixUse, Multiplicand, N, Noise, NttPoly, Plain, Poly, Workspace, portable,
+    EncodedPoly, MatrixUse, Multiplicand, Noise, NttPoly, Plain, Poly, Workspace, portable,
 };
 
 /// The number-theoretic transform.
@@ -50,28 +51,6 @@ pub trait Kernels: Ntt + Any + Sync + RefUnwindSafe {
         portable::with_workspace(k, operation);
     }
 
-    /// The NTT of SamplePolyCBD(`noise`) (FIPS 203, Algorithm 8). Output: |c| < 6q.
-    fn noise_ntt(&self, noise: &Noise, f_hat: &mut NttPoly) {
-        let mut f = Poly::ZERO;
-        self.add_noise(noise, &mut f);
-        self.ntt(&f, f_hat);
-    }
-
-    /// Adds SamplePolyCBD(`noise`) to `f`, whose bound grows by η.
-    fn add_noise(&self, noise: &Noise, f: &mut Poly) {
-        portable::add_noise(noise, f);
-    }
-
-    /// f ← f + g, in R_q or T_q alike. Nothing is reduced, so the bounds add up.
-    fn add(&self, f: &mut [i16; N], g: &[i16; N]) {
-        f.iter_mut().zip(g).for_each(|(f, &g)| *f = f.wrapping_add(g));
-    }
-
-    /// f ← f − g, likewise.
-    fn subtract(&self, f: &mut [i16; N], g: &[i16; N]) {
-        f.iter_mut().zip(g).for_each(|(f, &g)| *f = f.wrapping_sub(g));
-    }
-
     /// Does the part of a product that depends on `g_hat` alone. Input: |c| < 6q.
     ///
     /// A backend overrides both this and [`inner_product`](Self::inner_product), or neither.
@@ -87,12 +66,7 @@ pub trait Kernels: Ntt + Any + Sync + RefUnwindSafe {
         portable::inner_product(f_hat, g_hat, h_hat);
     }
 
-    /// ByteEncode₁₂ (FIPS 203, section 4.2.1) of the representatives in 0..q. Input: any.
-    fn encode(&self, f_hat: &NttPoly, bytes: &mut EncodedPoly) {
-        portable::encode(f_hat, bytes);
-    }
-
-    /// ByteDecode₁₂, which leaves its reduction to the product. Output: 0 ≤ c < 2¹².
+    /// ByteDecode₁₂ (FIPS 203, section 4.2.1), which leaves its reduction to the product. Output: 0 ≤ c < 2¹².
     fn decode(&self, bytes: &EncodedPoly, f_hat: &mut NttPoly) {
         portable::decode(bytes, f_hat);
     }
@@ -100,16 +74,6 @@ pub trait Kernels: Ntt + Any + Sync + RefUnwindSafe {
     /// Whether every 12-bit field is below q. The bytes are public.
     fn is_reduced(&self, bytes: &EncodedPoly) -> bool {
         portable::is_reduced(bytes)
-    }
-
-    /// ByteEncode_d(Compress_d(f)) into 32d bytes, for d = 1, 4, 5, 10 or 11. Input: |c| < 2q.
-    fn compress(&self, d: usize, f: &Poly, bytes: &mut [u8]) {
-        portable::compress(d, f, bytes);
-    }
-
-    /// Decompress_d(ByteDecode_d(bytes)) of 32d bytes, for the same d. Output: 0 ≤ c < q.
-    fn decompress(&self, d: usize, bytes: &[u8], f: &mut Poly) {
-        portable::decompress(d, bytes, f);
     }
 
     /// Zero exactly if `a` equals `b`. They have the same length, a multiple of 32 and at least 64.
@@ -124,18 +88,19 @@ pub trait Kernels: Ntt + Any + Sync + RefUnwindSafe {
         multiplicand: &mut Multiplicand,
         encoded: Option<&mut EncodedPoly>,
     ) {
-        let mut f_hat = NttPoly::ZERO;
-        self.noise_ntt(noise, &mut f_hat);
+        let (mut f, mut f_hat) = (Poly::ZERO, NttPoly::ZERO);
+        portable::add_noise(noise, &mut f);
+        self.ntt(&f, &mut f_hat);
         self.prepare_multiplicand(&f_hat, multiplicand);
         if let Some(bytes) = encoded {
-            self.encode(&f_hat, bytes);
+            portable::encode(&f_hat, bytes);
         }
     }
 
     /// Fused: prepares NTT(Decompress_du(ByteDecode_du(`bytes`))) as a multiplicand, for du = 10 or 11.
     fn prepare_compressed(&self, du: usize, bytes: &[u8], multiplicand: &mut Multiplicand) {
         let (mut u, mut u_hat) = (Poly::ZERO, NttPoly::ZERO);
-        self.decompress(du, bytes, &mut u);
+        portable::decompress(du, bytes, &mut u);
         self.ntt(&u, &mut u_hat);
         self.prepare_multiplicand(&u_hat, multiplicand);
     }
@@ -148,11 +113,12 @@ pub trait Kernels: Ntt + Any + Sync + RefUnwindSafe {
         e: &Noise,
         bytes: &mut EncodedPoly,
     ) {
-        let (mut t_hat, mut e_hat) = (NttPoly::ZERO, NttPoly::ZERO);
+        let (mut t_hat, mut f, mut e_hat) = (NttPoly::ZERO, Poly::ZERO, NttPoly::ZERO);
         self.inner_product(row, s_hat, &mut t_hat);
-        self.noise_ntt(e, &mut e_hat);
-        self.add(&mut t_hat.0, &e_hat.0); // |c| < 7q
-        self.encode(&t_hat, bytes);
+        portable::add_noise(e, &mut f);
+        self.ntt(&f, &mut e_hat);
+        portable::add(&mut t_hat.0, &e_hat.0); // |c| < 7q
+        portable::encode(&t_hat, bytes);
     }
 
     /// Fused: ByteEncode_d(Compress_d(NTT⁻¹(`row` ∘ ŷ) + SamplePolyCBD₂(`e`) + μ)), for d = 4, 5, 10 or 11.
@@ -170,13 +136,13 @@ pub trait Kernels: Ntt + Any + Sync + RefUnwindSafe {
         let (mut f_hat, mut f) = (NttPoly::ZERO, Poly::ZERO);
         self.inner_product(row, y_hat, &mut f_hat);
         self.inverse_ntt(&f_hat, &mut f);
-        self.add_noise(e, &mut f); // |c| < q + 2
+        portable::add_noise(e, &mut f); // |c| < q + 2
         if let Some(m) = m {
             let mut mu = Poly::ZERO;
-            self.decompress(1, m, &mut mu);
-            self.add(&mut f.0, &mu.0); // |c| < 1.5q + 3
+            portable::decompress(1, m, &mut mu);
+            portable::add(&mut f.0, &mu.0); // |c| < 1.5q + 3
         }
-        self.compress(d, &f, bytes);
+        portable::compress(d, &f, bytes);
     }
 
     /// Fused: sets `m` to ByteEncode₁(Compress₁(v − NTT⁻¹(ŝᵀ ∘ û))), where v is
@@ -192,8 +158,8 @@ pub trait Kernels: Ntt + Any + Sync + RefUnwindSafe {
         let (mut f_hat, mut f, mut w) = (NttPoly::ZERO, Poly::ZERO, Poly::ZERO);
         self.inner_product(s_hat, u_hat, &mut f_hat);
         self.inverse_ntt(&f_hat, &mut f);
-        self.decompress(dv, c2, &mut w);
-        self.subtract(&mut w.0, &f.0); // |c| < 2q
-        self.compress(1, &w, m);
+        portable::decompress(dv, c2, &mut w);
+        portable::subtract(&mut w.0, &f.0); // |c| < 2q
+        portable::compress(1, &w, m);
     }
 }

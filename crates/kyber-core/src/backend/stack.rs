@@ -7,6 +7,8 @@ use core::mem::MaybeUninit;
 
 use zeroize::optimization_barrier;
 
+use super::wipe::PIECE;
+
 /// How far the functions that an operation calls may reach below its frame, in KiB.
 ///
 /// This is the one table of depths. Each holds at `opt-level` 2, 3, `s` and `z`, with and without LTO,
@@ -108,6 +110,8 @@ fn zeroing_for(kib: usize) -> fn(usize) {
         13..=16 => zero::<16>,
         17..=24 => zero::<24>,
         25..=32 => zero::<32>,
+        // WebAssembly has no guard page, so the part of a frame that is not written costs nothing.
+        33..=192 if cfg!(target_family = "wasm") => zero::<192>,
         // A chain of frames has no limit, but has a few bytes between them that it does not write.
         // A second chain, which starts with half a frame, covers those.
         _ => |kib| {
@@ -120,10 +124,10 @@ fn zeroing_for(kib: usize) -> fn(usize) {
 /// Zeroes `kib` KiB below the caller: in a frame of `ROOM` KiB, and in frames of 8 KiB if that is too few.
 #[inline(never)]
 fn zero<const ROOM: usize>(kib: usize) {
-    // Above 2 KiB, `memset` may use a string instruction, which is slower than vector stores.
     let mut frame = [const { MaybeUninit::<[u8; KIB]>::uninit() }; ROOM];
-    for piece in &mut frame[ROOM.saturating_sub(kib)..] {
-        optimization_barrier(piece.write([0; KIB]));
+    for piece in frame[ROOM.saturating_sub(kib)..].chunks_mut(PIECE / KIB) {
+        piece.fill(MaybeUninit::new([0; KIB]));
+        optimization_barrier(piece);
     }
     if kib > ROOM {
         zero::<8>(kib - ROOM);

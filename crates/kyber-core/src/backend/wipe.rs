@@ -6,8 +6,8 @@ use core::panic::{RefUnwindSafe, UnwindSafe};
 use zeroize::optimization_barrier;
 
 /// Large values are zeroed in pieces: above 2 KiB `memset` may use a string instruction, which has
-/// half the speed of vector stores on AMD's Zen 3.
-const PIECE: usize = 1024;
+/// half the speed of vector stores on AMD's Zen 3. In WebAssembly each piece is a call out of the module.
+pub(super) const PIECE: usize = if cfg!(target_family = "wasm") { 1 << 20 } else { 1024 };
 
 /// Data without pointers or a destructor, which has an all-zero value.
 pub trait Plain: Copy + Send + Sync + Unpin + UnwindSafe + RefUnwindSafe + 'static {

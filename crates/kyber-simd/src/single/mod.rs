@@ -120,7 +120,6 @@ impl<C: Cpu> Ntt for Vectorized<C> {
     }
 }
 
-/// Most plain kernels are left portable, since the scheme reaches them only through the fused ones.
 impl<C: Cpu> Kernels for Vectorized<C> {
     fn name(&self) -> &'static str {
         self.0.name()

@@ -32,25 +32,33 @@ pub fn for_each_vector<L: Lanes>(mut body: impl FnMut(usize)) {
     }
 }
 
-/// Replaces each vector v of `f` by `new(i, v)`. It is unrolled, so that i is a constant.
+/// The same, unrolled so that i is a constant. Only WebAssembly, which is downloaded, keeps a loop.
+#[inline(always)]
+pub fn for_each_constant_vector<L: Lanes>(body: impl FnMut(usize)) {
+    if cfg!(target_family = "wasm") {
+        for_each_vector::<L>(body);
+    } else {
+        unroll(const { N / L::WIDTH }, body);
+    }
+}
+
+/// Replaces each vector v of `f` by `new(i, v)`.
 #[inline(always)]
 pub fn update<L: Lanes>(
     lanes: L,
     f: &mut Coefficients,
     new: impl Fn(usize, L::Vector) -> L::Vector,
 ) {
-    unroll(
-        const { N / L::WIDTH },
+    for_each_constant_vector::<L>(
         #[inline(always)]
         |i| new(i, vector(lanes, f, i)).store(&mut f[i * L::WIDTH..]),
     );
 }
 
-/// The polynomial whose vector i is `vector(i)`. It is unrolled likewise.
+/// The polynomial whose vector i is `vector(i)`.
 #[inline(always)]
 pub fn fill<L: Lanes>(room: &mut Room, vector: impl Fn(usize) -> L::Vector) -> &mut Coefficients {
-    unroll(
-        const { N / L::WIDTH },
+    for_each_constant_vector::<L>(
         #[inline(always)]
         |i| write::<L>(room, i, vector(i)),
     );

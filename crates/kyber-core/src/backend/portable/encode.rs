@@ -5,6 +5,7 @@ use core::hint::black_box;
 use crate::backend::field::{self, Q};
 use crate::backend::{EncodedPoly, N, NttPoly, Poly, is_within};
 
+/// ByteEncode₁₂ (FIPS 203, section 4.2.1) of the representatives in 0..q. Input: any.
 pub fn encode(f_hat: &NttPoly, bytes: &mut EncodedPoly) {
     byte_encode::<12>(&f_hat.0, bytes, field::canonical);
 }
@@ -28,6 +29,7 @@ pub fn is_reduced(bytes: &EncodedPoly) -> bool {
     all & FIELDS << 12 == 0
 }
 
+/// ByteEncode_d(Compress_d(f)) into 32d bytes, for d = 1, 4, 5, 10 or 11. Input: |c| < 2q.
 pub fn compress(d: usize, f: &Poly, bytes: &mut [u8]) {
     fn to_bits<const D: usize>(f: &Poly, bytes: &mut [u8]) {
         byte_encode::<D>(&f.0, bytes, |c| field::compress(D, c));
@@ -43,6 +45,7 @@ pub fn compress(d: usize, f: &Poly, bytes: &mut [u8]) {
     }
 }
 
+/// Decompress_d(ByteDecode_d(bytes)) of 32d bytes, for the same d. Output: 0 ≤ c < q.
 pub fn decompress(d: usize, bytes: &[u8], f: &mut Poly) {
     fn from_bits<const D: usize>(bytes: &[u8], f: &mut Poly) {
         byte_decode::<D>(bytes, &mut f.0, |c, bits| *c = field::decompress(D, bits));

@@ -7,14 +7,14 @@ mod ntt;
 mod sample;
 mod workspace;
 
-pub(super) use self::encode::{compress, decode, decompress, difference, encode, is_reduced};
+pub use self::encode::{compress, decompress, encode};
+pub(super) use self::encode::{decode, difference, is_reduced};
 pub(super) use self::hasher::hash_public;
 pub(super) use self::multiply::{inner_product, prepare_multiplicand};
 pub(super) use self::ntt::{inverse_ntt, ntt};
-pub use self::sample::accept_candidates;
-pub(super) use self::sample::add_noise;
+pub use self::sample::{accept_candidates, add_noise};
 pub(super) use self::workspace::with_workspace;
-use super::{Kernels, Ntt};
+use super::{Kernels, N, Ntt};
 
 /// The backend that overrides no kernel.
 pub struct Portable;
@@ -26,3 +26,13 @@ impl Kernels for Portable {
 }
 
 impl Ntt for Portable {}
+
+/// f ← f + g, in R_q or T_q alike. Nothing is reduced, so the bounds add up.
+pub(super) fn add(f: &mut [i16; N], g: &[i16; N]) {
+    f.iter_mut().zip(g).for_each(|(f, &g)| *f = f.wrapping_add(g));
+}
+
+/// f ← f − g, likewise.
+pub(super) fn subtract(f: &mut [i16; N], g: &[i16; N]) {
+    f.iter_mut().zip(g).for_each(|(f, &g)| *f = f.wrapping_sub(g));
+}

@@ -23,7 +23,7 @@ pub fn accept_candidates(stream: &[u8], a_hat: &mut NttPoly, mut count: usize) -
     count
 }
 
-/// Algorithm 8, added to `f`.
+/// Adds SamplePolyCBD(`noise`) (Algorithm 8) to `f`, whose bound grows by η.
 pub fn add_noise(noise: &Noise, f: &mut Poly) {
     match noise.eta {
         2 => byte_decode::<4>(noise.bytes(), &mut f.0, add_binomial::<2>),
