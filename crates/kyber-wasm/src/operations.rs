@@ -3,7 +3,7 @@
 use alloc::{boxed::Box, rc::Rc, vec::Vec};
 use core::{cell::RefCell, convert::Infallible, slice};
 
-use kyber_batch::backend::parts::KeyParts;
+use kyber_batch::backend::parts::{self, KeyParts};
 use kyber_batch::rand_core::{TryCryptoRng, TryRng, utils};
 use kyber_batch::{
     Batch, Ciphertext, DecapsulationKey, EncapsulationKey, Error, ExpandedKey, ParameterSet, Seed,
@@ -63,14 +63,13 @@ impl<P: ParameterSet> Operations for Shared<P> {
     fn decapsulate(&self, mut rows: Rows<'_>) -> Result<(), Refusal> {
         let cells = rows.column(1 + ExpandedKey::<P>::LEN);
         if let ([EXPANDED, dk @ ..], 1) = (&*cells, rows.range.len()) {
-            let c = ciphertexts::<P>(&mut rows).next().expect("there is a row");
-            let secret = kem().decapsulate_expanded(dk, &c);
+            let secret = kem().decapsulate_expanded(dk, &ciphertexts::<P>(&mut rows)[0]);
             let secret = secret.as_ref().map_err(|&error| Refusal::new(rows.range.start, error))?;
             write_secrets(rows, slice::from_ref(secret));
             return Ok(());
         }
         let keys = secret_keys::<P>(cells, rows.range.start)?;
-        let secrets = self.borrow_mut().decapsulate(keys.iter().zip(ciphertexts(&mut rows)));
+        let secrets = self.borrow_mut().decapsulate(keys.iter().zip(&ciphertexts(&mut rows)));
         write_secrets(rows, &secrets);
         Ok(())
     }
@@ -98,7 +97,7 @@ impl<P: ParameterSet> Operations for Shared<P> {
         let keys = secret_keys::<P>(row.column(1 + ExpandedKey::<P>::LEN), 0)?;
         let (batch, key) = (self.clone(), kem::<P>().prepare_decapsulation_key(&keys[0]));
         Ok(PreparedKey(Box::new(move |mut rows| {
-            let secrets = batch.borrow_mut().decapsulate_prepared(&key, ciphertexts(&mut rows));
+            let secrets = batch.borrow_mut().decapsulate_prepared(&key, &ciphertexts(&mut rows));
             write_secrets(rows, &secrets);
         })))
     }
@@ -123,9 +122,11 @@ fn secret_keys<P: ParameterSet>(
     Ok(keys)
 }
 
-fn ciphertexts<P: ParameterSet>(rows: &mut Rows<'_>) -> impl Iterator<Item = Ciphertext<P>> {
+/// A batch takes these by reference, which is less code than moving each through its iterators.
+#[inline(never)]
+fn ciphertexts<P: ParameterSet>(rows: &mut Rows<'_>) -> Vec<Ciphertext<P>> {
     let cells = rows.column(Ciphertext::<P>::LEN).chunks_exact(Ciphertext::<P>::LEN);
-    cells.map(|cell| Ciphertext::from_bytes(cell).expect("a cell has the length of a ciphertext"))
+    cells.map(parts::ciphertext).collect()
 }
 
 fn write_unless_refused<P: ParameterSet>(
