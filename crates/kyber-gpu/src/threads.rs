@@ -63,7 +63,10 @@ impl Threads {
     pub fn wipe(self, buffers: Vec<&mut [u8]>) {
         let total: usize = buffers.iter().map(|buffer| buffer.len()).sum();
         let threads = Self((total / MIN_BYTES).clamp(1, self.0));
-        let shares = buffers.into_iter().flat_map(|buffer| buffer.chunks_mut(MIN_BYTES));
+        // Shares are as long as they can be, because `memset` is several times faster on more than the cache holds.
+        let shares = buffers
+            .into_iter()
+            .flat_map(|buffer| buffer.chunks_mut(buffer.len().div_ceil(threads.0).max(MIN_BYTES)));
         threads.run(shares, |share| {
             share.fill(0);
             zeroize::optimization_barrier(share);

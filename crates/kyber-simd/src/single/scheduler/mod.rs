@@ -110,14 +110,19 @@ impl<'a, C: Cpu> Scheduler<'a, C> {
     /// The lanes in which the next entries are to start.
     ///
     /// They go before the `prfs`, since jobs of one block pack best in the gaps. But in key generation the long
-    /// hash is waiting for what is made of the noise and the first row, so the other rows come after.
+    /// hash is waiting for what is made of the noise and the first row, so the other rows come after. They
+    /// leave it its lane if they can.
     #[inline(always)]
     fn lanes_for_wave(&self, prfs: &Prfs<'_>) -> LaneSet {
-        let is_awaited = prfs.waiting() > 0 && self.long_hashes[0].awaits_input();
-        let count =
-            if is_awaited { self.matrix.waiting_in_first_row() } else { self.matrix.waiting() };
+        let is_awaited = self.long_hashes[0].awaits_input();
+        let count = match is_awaited && prfs.waiting() > 0 {
+            true => self.matrix.waiting_in_first_row(),
+            false => self.matrix.waiting(),
+        };
         // A wave keeps the second group running for three steps, so there must be enough to fill those.
-        self.free_lanes(prfs, (BLOCKS_PER_ENTRY - 1) * C::EXTRA_LANES).lowest(count)
+        let free = self.free_lanes(prfs, (BLOCKS_PER_ENTRY - 1) * C::EXTRA_LANES);
+        let others = (free & Sponges::<C>::FIRST_GROUP) - LaneSet::only(0);
+        if is_awaited && others.len() >= count { others } else { free }.lowest(count)
     }
 
     /// The lanes without a job. Those of the second group count only if more than `excess` blocks would not fit
