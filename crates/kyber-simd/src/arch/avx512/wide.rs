@@ -15,13 +15,13 @@ use crate::wide::{BreakEven, Candidates, SecondState, Wide, WideState, WideWord}
 impl Wide for Avx512 {
     const MERGES_FOUR_LAYERS: bool = true;
 
-    /// Timed on Zen 4.
+    /// Modelled: the times of groups on Zen 4, against single operations scaled by their gain on Ice Lake.
     const BREAK_EVEN: BreakEven = BreakEven {
-        generate: 20,
-        encapsulate: 23,
-        decapsulate: 25,
-        encapsulate_prepared: 19,
-        decapsulate_prepared: 16,
+        generate: 25,
+        encapsulate: 30,
+        decapsulate: 32,
+        encapsulate_prepared: 25,
+        decapsulate_prepared: 21,
     };
 
     #[inline(always)]
