@@ -1,6 +1,6 @@
 //! A `GpuBatch` as a subject of the shared tests, on the first OpenCL device.
 //!
-//! Each method gives the results of the typed call. The flat call must give the same for the first [`FLAT_ITEMS`].
+//! Each method gives the results of the typed call. The flat call must give the same for the first `FLAT_ITEMS`.
 //!
 //! `KYBER_TEST_BUILD="SCHEDULE REDUCTION"`, such as `plain montgomery`, replaces the default build.
 

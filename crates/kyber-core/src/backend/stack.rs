@@ -125,7 +125,7 @@ fn zeroing_for(kib: usize) -> fn(usize) {
 #[inline(never)]
 fn zero<const ROOM: usize>(kib: usize) {
     let mut frame = [const { MaybeUninit::<[u8; KIB]>::uninit() }; ROOM];
-    for piece in frame[ROOM.saturating_sub(kib)..].chunks_mut(PIECE / KIB) {
+    for piece in frame[ROOM.saturating_sub(kib)..].chunks_mut(const { PIECE.div_ceil(KIB) }) {
         piece.fill(MaybeUninit::new([0; KIB]));
         optimization_barrier(piece);
     }
