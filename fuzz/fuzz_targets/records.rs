@@ -5,7 +5,7 @@
 use std::io::{self, Cursor, Read};
 
 use der::{Encode, asn1::OctetStringRef};
-use kyber_cli::read::{self, Decoder, Kind, Record, Records, Request, Result, Set, Source, Want};
+use kyber_cli::read::{Decoder, Kind, Record, Records, Request, Result, Set, Source, Want};
 use kyber_fuzz::fixtures::{
     ML_DSA_65, base64, base64url, certificate, counting_seed, hex, jwk, pem, spki, wrap,
 };

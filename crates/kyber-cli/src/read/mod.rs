@@ -27,7 +27,7 @@ mod lengths;
 mod pem;
 mod problem;
 mod prose;
-pub(crate) mod public_base64;
+pub mod public_base64;
 mod quotes;
 mod record;
 mod records;

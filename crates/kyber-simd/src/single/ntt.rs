@@ -93,6 +93,8 @@ pub struct InverseScale {
 impl InverseScale {
     pub const ONE: &Self = &Self::new(1);
 
+    /// Divides, so it is for compile time only.
+    #[inline]
     const fn new(constant: i32) -> Self {
         let sums = Factor::new(constant).times(INVERSE_128);
         Self { sums, differences: sums.times(ZETAS[1]) }
