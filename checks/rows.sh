@@ -5,6 +5,12 @@
 # shellcheck source=checks/common.sh
 source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 
+# Values of QEMU_CPU with the identity of a core, by which a program chooses its form of Keccak. SVE is off, since
+# only the C library would use it.
+# shellcheck disable=SC2034 # The checks use them.
+readonly neoverse_v1=max,sve=off,midr=0x410fd401 neoverse_n2=max,sve=off,midr=0x410fd490 \
+  neoverse_v2=max,sve=off,midr=0x410fd4f0 neoverse_v3=max,sve=off,midr=0x410fd840 apple_m1=max,sve=off,midr=0x611f0231
+
 # Sets `target`, `runner` and `rustflags` for a platform, or leaves the row out.
 platform() {
   rustflags=
@@ -37,7 +43,7 @@ platform() {
       ;;
     cortex-m4)
       target=thumbv7em-none-eabihf
-      runner="qemu-system-arm -M mps2-an386 -display none -semihosting -kernel"
+      runner="qemu-system-arm -M mps2-an386 -display none -icount shift=0 -semihosting -kernel"
       ;;
     *) fail "no platform '$1'" ;;
   esac
@@ -71,6 +77,12 @@ cross() {
     RUSTFLAGS="--cfg emulated $rustflags" \
     cargo "$1" --quiet --release --target "$target" \
     --target-dir target/cross "${@:2}"
+}
+
+# step_through SUBCOMMAND ARGUMENT…: like `cross`, but QEMU logs each instruction to file descriptor 3.
+step_through() {
+  # QEMU 8.1 renamed the first setting.
+  runner="env QEMU_SINGLESTEP=1 QEMU_ONE_INSN_PER_TB=1 QEMU_LOG=nochain,exec QEMU_LOG_FILENAME=/dev/fd/3 $runner" cross "$@"
 }
 
 # In Bochs a nanosecond is an instruction. In other runners it is not.

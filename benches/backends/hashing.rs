@@ -3,7 +3,9 @@
 use std::hint::black_box;
 
 use criterion::Criterion;
-use kyber_core::backend::{HashFunction, Hasher, MatrixOrder, MatrixUse, Noise, Plain, kernels_of};
+use kyber_core::backend::{
+    HashFunction, Hasher, MatrixOrder, MatrixUse, Noise, NttPoly, Plain, kernels_of,
+};
 
 use crate::compare;
 
@@ -23,18 +25,18 @@ pub fn bench(criterion: &mut Criterion) {
 
     job("idle", 0, &mut |_| {});
     job("G", 0, &mut |hasher| hasher.short_hash(HashFunction::G, &seed, &seed, &mut [0; 64]));
-    job("prf/7", 0, &mut |hasher| hasher.prf(&seed, &mut noise));
+    job("prf/7", 0, &mut |hasher| hasher.prf(&seed, 0, &mut noise));
     job("H/1184", 0, &mut |hasher| beside_hash_of(&ek, hasher, |_| {}));
 
     // Each matrix has a new seed, or the branch predictor would learn its rejection sampling.
-    let mut counter = 0_u64;
+    let (mut counter, mut row) = (0_u64, [NttPoly::ZERO; 4]);
     let mut matrix = |hasher: &mut dyn Hasher, k: usize| {
         counter += 1;
         let mut rho = [0; 32];
         rho[..8].copy_from_slice(&counter.to_le_bytes());
         hasher.start_matrix(&rho, MatrixOrder::Transposed);
         for i in 0..k {
-            black_box(hasher.matrix_row(i));
+            hasher.write_matrix_row(i, black_box(&mut row[..k]));
         }
     };
     for k in 2..=4 {

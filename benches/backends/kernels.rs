@@ -4,7 +4,7 @@ use std::hint::black_box;
 
 use criterion::Criterion;
 use kyber_core::backend::{
-    ENCODED_POLY_LEN, Kernels, Multiplicand, Noise, NttPoly, Plain, Poly, kernels_of,
+    ENCODED_POLY_LEN, Kernels, Noise, NttPoly, Plain, Poly, Row, kernels_of,
 };
 
 use crate::compare;
@@ -16,31 +16,31 @@ pub fn bench(criterion: &mut Criterion) {
             bencher.iter(|| call(black_box(kernels_of(backend))));
         });
     };
-    let (f, f_hat, g_hat) = (Poly::ZERO, [NttPoly::ZERO; 4], [Multiplicand::ZERO; 4]);
-    let (mut h, mut h_hat, mut multiplicand) = (Poly::ZERO, NttPoly::ZERO, Multiplicand::ZERO);
+    let (f, f_hat, g_hat) = (Poly::ZERO, [NttPoly::ZERO; 4], [NttPoly::ZERO; 2 * 4]);
+    let (mut h, mut h_hat, mut entry) = (Poly::ZERO, NttPoly::ZERO, [NttPoly::ZERO; 2]);
     let (input, mut output) = ([0; ENCODED_POLY_LEN], [0; ENCODED_POLY_LEN]);
 
     kernel("ntt", &mut |kernels| kernels.ntt(&f, &mut h_hat));
     kernel("inverse_ntt", &mut |kernels| kernels.inverse_ntt(&f_hat[0], &mut h));
     kernel("prepare_multiplicand", &mut |kernels| {
-        kernels.prepare_multiplicand(&f_hat[0], &mut multiplicand);
+        kernels.prepare_multiplicand(&f_hat[0], &mut entry, 0);
     });
     for k in 2..=4 {
         kernel(&format!("inner_product/k={k}"), &mut |kernels| {
-            kernels.inner_product(&f_hat[..k], &g_hat[..k], &mut h_hat);
+            kernels.inner_product(Row::Decoded(&f_hat[..k]), &g_hat, &mut h_hat);
         });
     }
-    let (row, vector, mut noise) = (&f_hat[..3], &g_hat[..3], Noise::ZERO);
+    let (row, vector, mut noise) = (Row::Decoded(&f_hat[..3]), &g_hat, Noise::ZERO);
     for eta in [3, 2] {
         noise.eta = eta;
         kernel(&format!("prepare_noise/eta={eta}"), &mut |kernels| {
-            kernels.prepare_noise(&noise, &mut multiplicand, None);
+            kernels.prepare_noise(&noise, &mut entry, 0, None);
         });
     }
 
     // The rest have the parameters of ML-KEM-768.
     kernel("prepare_compressed", &mut |kernels| {
-        kernels.prepare_compressed(10, &input[..32 * 10], &mut multiplicand);
+        kernels.prepare_compressed(10, &input[..32 * 10], &mut entry, 0);
     });
     kernel("encode_product", &mut |kernels| {
         kernels.encode_product(row, vector, &noise, &mut output)

@@ -9,7 +9,7 @@ use kyber_batch::backend::wide::{
     self, Matrix, Padding, PairedPoly, SHAKE128, Scale, Sponge, State, Wide, WideNttPoly, WidePoly,
     WithWide, with_wide, zero_vector,
 };
-use kyber_batch::backend::{HashFunction, Multiplicand, NttPoly, Plain, Poly, kernels_of};
+use kyber_batch::backend::{HashFunction, NttPoly, Plain, Poly, Row, kernels_of};
 use kyber_simd::{Algorithm, Backend};
 use kyber_workspace::timing::{interleave, microseconds};
 
@@ -169,7 +169,7 @@ impl Kernels {
             }],
         );
 
-        let (row, their_row, mut multiplicands) = ([f_hat; 3], [f; 3], [Multiplicand::ZERO; 3]);
+        let (row, their_row, mut multiplicands) = ([f_hat; 3], [f; 3], [NttPoly::ZERO; 2 * 3]);
         let (matrix, mut polys) = (vec![PairedPoly(zero); 12], vec![zero; 4]);
         self.line::<L>(
             "product",
@@ -181,8 +181,11 @@ impl Kernels {
                         .for_each(|_| baseline::inner_product(&mut theirs, &their_row, &their_row))
                 },
                 &mut || {
-                    multiplicands.iter_mut().for_each(|g| kernels.prepare_multiplicand(&row[0], g));
-                    (0..4).for_each(|_| kernels.inner_product(&row, &multiplicands, &mut f_hat));
+                    (0..3)
+                        .for_each(|i| kernels.prepare_multiplicand(&row[0], &mut multiplicands, i));
+                    (0..4).for_each(|_| {
+                        kernels.inner_product(Row::Decoded(&row), &multiplicands, &mut f_hat)
+                    });
                 },
                 &mut || wide::multiply(lanes, 3, Matrix::Distinct(&matrix, Scale::ONE), &mut polys),
             ],

@@ -1,6 +1,8 @@
-//! Encoding, compression and comparison.
+//! Encoding, compression and comparison. The other backends' packing is reached through their fused kernels.
 
-use kyber_core::backend::{ENCODED_POLY_LEN, Kernels, NttPoly, Poly, portable};
+use kyber_core::backend::{
+    ENCODED_POLY_LEN, Kernels, NttPoly, PlainKernels, Poly, portable::Portable,
+};
 use kyber_workspace::{Stream, scope};
 use proptest::collection::vec;
 use proptest::prelude::any;
@@ -14,7 +16,7 @@ use crate::model::{self, Coefficients, Q};
 const WIDTHS: &[usize] = &[1, 4, 5, 10, 11];
 
 fn check_encode(f: &Coefficients) {
-    let encode = |bytes: &mut [u8]| portable::encode(&NttPoly(*f), bytes.try_into().unwrap());
+    let encode = |bytes: &mut [u8]| Portable.encode(&NttPoly(*f), bytes.try_into().unwrap());
     let expected = model::byte_encode(12, &f.map(model::reduce));
     assert_eq!(written_by(ENCODED_POLY_LEN, encode), expected, "{f:?}");
 }
@@ -29,14 +31,14 @@ fn check_decode(kernels: &dyn Kernels, bytes: &[u8]) {
 }
 
 fn check_compress(d: usize, f: &Coefficients) {
-    let found = written_by(32 * d, |bytes| portable::compress(d, &Poly(*f), bytes));
+    let found = written_by(32 * d, |bytes| Portable.compress(d, &Poly(*f), bytes));
     let expected = f.map(|c| model::compress(d, c));
     assert_eq!(model::byte_decode(d, &found), expected, "d = {d}, {f:?}");
 }
 
 fn check_decompress(d: usize, bytes: &[u8]) {
     let mut f = Poly(JUNK);
-    misaligned(bytes, |bytes| portable::decompress(d, bytes, &mut f));
+    misaligned(bytes, |bytes| Portable.decompress(d, bytes, &mut f));
     let expected = model::byte_decode(d, bytes).map(|y| model::decompress(d, y));
     assert_eq!(f.0, expected, "d = {d}");
 }

@@ -3,9 +3,7 @@
 
 use std::array;
 
-use kyber_core::backend::{
-    ENCODED_POLY_LEN, Kernels, Multiplicand, Noise, NttPoly, Plain, kernels_of,
-};
+use kyber_core::backend::{ENCODED_POLY_LEN, Kernels, Noise, NttPoly, Row, kernels_of};
 use kyber_simd::Backend;
 use kyber_workspace::Stream;
 use proptest::collection::vec;
@@ -21,7 +19,7 @@ use crate::sample::noise_of;
 /// The entries of a row, each with the entry of the vector by which it is multiplied.
 type Terms = [(Coefficients, Coefficients)];
 
-/// The portable backend overrides no fused kernel, so each of its own is the plain ones in a row.
+/// Each fused kernel of the portable backend is the plain ones in a row.
 fn composed() -> &'static dyn Kernels {
     kernels_of(Backend::PORTABLE)
 }
@@ -36,20 +34,25 @@ fn terms_of(f_hat: Coefficients) -> [(Coefficients, Coefficients); 2] {
     [(f_hat, one()), ([0; 256], one())]
 }
 
-fn operands(kernels: &dyn Kernels, terms: &Terms) -> (Vec<NttPoly>, Vec<Multiplicand>) {
-    let prepare = |(f_hat, g_hat): &(Coefficients, Coefficients)| {
-        let mut multiplicand = Multiplicand([JUNK; 2]);
-        kernels.prepare_multiplicand(&NttPoly(*g_hat), &mut multiplicand);
-        (NttPoly(*f_hat), multiplicand)
-    };
-    terms.iter().map(prepare).unzip()
+/// Room for the multiplicands of any backend.
+fn junk_vector(k: usize) -> Vec<NttPoly> {
+    vec![NttPoly(JUNK); 2 * k]
 }
 
-/// The products of a multiplicand with 1 and with X, which between them read all of it.
-fn products_of(kernels: &dyn Kernels, multiplicand: Multiplicand) -> [Coefficients; 2] {
+/// The row and the vector.
+pub fn operands(kernels: &dyn Kernels, terms: &Terms) -> (Vec<NttPoly>, Vec<NttPoly>) {
+    let mut vector = junk_vector(terms.len());
+    for (i, (_, g_hat)) in terms.iter().enumerate() {
+        kernels.prepare_multiplicand(&NttPoly(*g_hat), &mut vector, i);
+    }
+    (terms.iter().map(|(f_hat, _)| NttPoly(*f_hat)).collect(), vector)
+}
+
+/// The products of entry 1 of `vector` with 1 and with X, which between them read all of it.
+fn products_of(kernels: &dyn Kernels, vector: &[NttPoly]) -> [Coefficients; 2] {
     [one(), one().map(|c| 1 - c)].map(|f_hat| {
         let mut h_hat = NttPoly(JUNK);
-        kernels.inner_product(&[NttPoly(f_hat), NttPoly::ZERO], &[multiplicand; 2], &mut h_hat);
+        kernels.inner_product(Row::Decoded(&[[0; 256], f_hat].map(NttPoly)), vector, &mut h_hat);
         h_hat.0.map(model::reduce)
     })
 }
@@ -59,13 +62,13 @@ fn expected_products_of(g_hat: Coefficients) -> [Coefficients; 2] {
 }
 
 fn prepare_noise(kernels: &dyn Kernels, noise: &Noise) -> ([Coefficients; 2], Vec<u8>) {
-    let [mut alone, mut with_bytes] = [Multiplicand([JUNK; 2]); 2];
-    kernels.prepare_noise(noise, &mut alone, None);
+    let (mut alone, mut with_bytes) = (junk_vector(2), junk_vector(2));
+    kernels.prepare_noise(noise, &mut alone, 1, None);
     let bytes = written_by(ENCODED_POLY_LEN, |bytes| {
-        kernels.prepare_noise(noise, &mut with_bytes, Some(bytes.try_into().unwrap()));
+        kernels.prepare_noise(noise, &mut with_bytes, 1, Some(bytes.try_into().unwrap()));
     });
-    assert_eq!(alone.0, with_bytes.0, "{}", kernels.name());
-    (products_of(kernels, alone), bytes)
+    assert!(alone.iter().zip(&with_bytes).all(|(a, b)| a.0 == b.0), "{}", kernels.name());
+    (products_of(kernels, &alone), bytes)
 }
 
 /// Checks that `noise` is sampled as `f`.
@@ -76,15 +79,15 @@ pub fn check_prepare_noise(kernels: &dyn Kernels, noise: &Noise, f: &Coefficient
 }
 
 fn prepare_compressed(kernels: &dyn Kernels, du: usize, bytes: &[u8]) -> [Coefficients; 2] {
-    let mut multiplicand = Multiplicand([JUNK; 2]);
-    misaligned(bytes, |bytes| kernels.prepare_compressed(du, bytes, &mut multiplicand));
-    products_of(kernels, multiplicand)
+    let mut vector = junk_vector(2);
+    misaligned(bytes, |bytes| kernels.prepare_compressed(du, bytes, &mut vector, 1));
+    products_of(kernels, &vector)
 }
 
 fn encode_product(kernels: &dyn Kernels, terms: &Terms, e: &Noise) -> Vec<u8> {
     let (row, s_hat) = operands(kernels, terms);
     written_by(ENCODED_POLY_LEN, |bytes| {
-        kernels.encode_product(&row, &s_hat, e, bytes.try_into().unwrap());
+        kernels.encode_product(Row::Decoded(&row), &s_hat, e, bytes.try_into().unwrap());
     })
 }
 
@@ -96,13 +99,15 @@ fn compress_product(
     d: usize,
 ) -> Vec<u8> {
     let (row, y_hat) = operands(kernels, terms);
-    written_by(32 * d, |bytes| kernels.compress_product(&row, &y_hat, e, m, d, bytes))
+    written_by(32 * d, |bytes| kernels.compress_product(Row::Decoded(&row), &y_hat, e, m, d, bytes))
 }
 
 fn recover_message(kernels: &dyn Kernels, terms: &Terms, dv: usize, c2: &[u8]) -> Vec<u8> {
     let (s_hat, u_hat) = operands(kernels, terms);
     written_by(32, |m| {
-        misaligned(c2, |c2| kernels.recover_message(&s_hat, &u_hat, dv, c2, m.try_into().unwrap()));
+        misaligned(c2, |c2| {
+            kernels.recover_message(Row::Decoded(&s_hat), &u_hat, dv, c2, m.try_into().unwrap())
+        });
     })
 }
 

@@ -5,7 +5,9 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use kyber_batch::backend::wide::{Candidates, Wide, WithWide, with_wide};
-use kyber_batch::backend::{Kernels, Multiplicand, Ntt, NttPoly, Plain, Vector, from_kernels};
+use kyber_batch::backend::{
+    Composed, Ntt, NttPoly, Plain, PlainKernels, Row, Vector, from_kernels,
+};
 
 use crate::harness::all_kernels;
 use crate::sample::noise_of;
@@ -47,26 +49,23 @@ fn sampling_survives_any_count<L: Wide>(lanes: L) {
 fn vector_kernels_refuse_wrong_lengths() {
     for kernels in all_kernels().into_iter().filter(|kernels| kernels.name() != "portable") {
         let (name, mut h_hat) = (kernels.name(), NttPoly::ZERO);
-        for (rank, other) in [(0, 0), (1, 1), (3, 2), (4, 0)] {
-            let (f_hat, g_hat) = (vec![NttPoly::ZERO; rank], vec![Multiplicand::ZERO; other]);
-            assert!(panics(|| kernels.inner_product(&f_hat, &g_hat, &mut h_hat)), "{name}: {rank}");
+        for (rank, other) in [(3, 2), (4, 0)] {
+            let (f_hat, g_hat) = (vec![NttPoly::ZERO; rank], vec![NttPoly::ZERO; other]);
+            let multiply = || kernels.inner_product(Row::Decoded(&f_hat), &g_hat, &mut h_hat);
+            assert!(panics(multiply), "{name}: {rank}");
         }
-        // That backend packs bits with the portable code.
-        if name != "armv7-neon" {
-            let (row, mut vector) = (vec![NttPoly::ZERO; 2], vec![Multiplicand::ZERO; 2]);
-            let e = noise_of(2, &[0; 128]);
-            for d in [4, 5, 10, 11] {
-                let short = &mut vec![0; 32 * d - 1];
-                assert!(
-                    panics(|| kernels.compress_product(&row, &vector, &e, None, d, short)),
-                    "{name}: d = {d}"
-                );
-                let read = || match d {
-                    4 | 5 => kernels.recover_message(&row, &vector, d, short, &mut [0; 32]),
-                    _ => kernels.prepare_compressed(d, short, &mut vector[0]),
-                };
-                assert!(panics(read), "{name}: d = {d}");
-            }
+        let (entries, mut vector) = (vec![NttPoly::ZERO; 2], vec![NttPoly::ZERO; 2 * 2]);
+        let (row, e) = (Row::Decoded(&entries), noise_of(2, &[0; 128]));
+        assert!(panics(|| kernels.prepare_noise(&e, &mut vector, 4, None)), "{name}");
+        for d in [4, 5, 10, 11] {
+            let short = &mut vec![0; 32 * d - 1];
+            let write = || kernels.compress_product(row, &vector, &e, None, d, short);
+            assert!(panics(write), "{name}: d = {d}");
+            let read = || match d {
+                4 | 5 => kernels.recover_message(row, &vector, d, short, &mut [0; 32]),
+                _ => kernels.prepare_compressed(d, short, &mut vector, 0),
+            };
+            assert!(panics(read), "{name}: d = {d}");
         }
     }
 }
@@ -74,11 +73,13 @@ fn vector_kernels_refuse_wrong_lengths() {
 /// Anyone can make a backend with any name, so a name must not stand in for detection.
 #[test]
 fn a_name_gives_no_token() {
-    struct Impostor(&'static str);
-    impl Kernels for Impostor {
-        fn name(&self) -> &'static str {
-            self.0
-        }
+    struct Impostor;
+    impl PlainKernels for Impostor {
+        const NAME: &str = cfg_select! {
+            target_arch = "aarch64" => "neon",
+            target_family = "wasm" => "simd128",
+            _ => "avx2",
+        };
     }
     impl Ntt for Impostor {}
 
@@ -88,9 +89,5 @@ fn a_name_gives_no_token() {
         fn call<L: Wide>(self, _lanes: L) {}
     }
 
-    static IMPOSTORS: [Impostor; 4] =
-        [Impostor("avx512"), Impostor("avx2"), Impostor("neon-sha3"), Impostor("simd128")];
-    for impostor in &IMPOSTORS {
-        assert!(with_wide(from_kernels(impostor), Nothing).is_none(), "{}", impostor.0);
-    }
+    assert!(with_wide(from_kernels(&Composed(Impostor)), Nothing).is_none());
 }

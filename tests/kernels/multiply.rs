@@ -1,21 +1,17 @@
 //! Products in T_q.
 
-use kyber_core::backend::{Kernels, Multiplicand, NttPoly, Poly};
+use kyber_core::backend::{Kernels, NttPoly, Poly, Row};
 use kyber_workspace::scope;
 use proptest::collection::vec;
 
+use crate::fused::operands;
 use crate::harness::{JUNK, all_kernels, assert_congruent, below, every_value, for_random, polys};
 use crate::model::{self, Coefficients, Q};
 
 fn check(kernels: &dyn Kernels, pairs: &[(Coefficients, Coefficients)]) -> NttPoly {
-    let prepare = |(f_hat, g_hat): &(Coefficients, Coefficients)| {
-        let mut multiplicand = Multiplicand([JUNK; 2]);
-        kernels.prepare_multiplicand(&NttPoly(*g_hat), &mut multiplicand);
-        (NttPoly(*f_hat), multiplicand)
-    };
-    let (f_hat, g_hat): (Vec<_>, Vec<_>) = pairs.iter().map(prepare).unzip();
+    let (f_hat, g_hat) = operands(kernels, pairs);
     let mut h_hat = NttPoly(JUNK);
-    kernels.inner_product(&f_hat, &g_hat, &mut h_hat);
+    kernels.inner_product(Row::Decoded(&f_hat), &g_hat, &mut h_hat);
     assert_congruent(kernels.name(), &h_hat.0, &model::inner_product(pairs), Q);
     h_hat
 }

@@ -1,6 +1,6 @@
 //! SamplePolyCBD. SampleNTT belongs to the hasher.
 
-use kyber_core::backend::{Kernels, Noise, Plain, Poly, portable};
+use kyber_core::backend::{Kernels, Noise, Plain, PlainKernels, Poly, portable::Portable};
 use kyber_workspace::scope;
 use proptest::collection::vec;
 use proptest::prelude::any;
@@ -26,7 +26,7 @@ fn check(kernels: &dyn Kernels, eta: usize, bytes: &[u8], addend: &Coefficients)
     check_prepare_noise(kernels, &noise, &expected);
 
     let mut sum = Poly(*addend);
-    portable::add_noise(&noise, &mut sum);
+    Portable.add_noise(&noise, &mut sum);
     let expected: Coefficients = std::array::from_fn(|i| addend[i] + expected[i]);
     assert_eq!(sum.0, expected, "η = {eta}");
 }

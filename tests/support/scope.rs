@@ -1,11 +1,12 @@
 //! Which backends the tests cover, and how densely.
 //!
-//! An emulator may have no environment, so both variables are read when the tests are *built*. So that
-//! one build can serve several CPUs, an argument `--skip NAME=value` overrides either; it skips no test.
+//! An emulator may have no environment, so the variables are read when the tests are *built*. So that
+//! one build can serve several CPUs, an argument `--skip NAME=value` overrides each; it skips no test.
 //!
 //! | variable | effect |
 //! |---|---|
 //! | `KYBER_TEST_BACKEND=name` | The library must select this backend, and only it is tested. |
+//! | `KYBER_TEST_FORM=name` | That backend must have chosen this one of its forms. |
 //! | `KYBER_TEST_THINNING=n` | Sweeps take every n-th item, and random tests 1/n of their cases. A prime n avoids falling in step with lanes. |
 //!
 //! A thinning of 7 suits QEMU and Node, and 101 suits Bochs. Thinning does not shorten the accumulated
@@ -14,11 +15,16 @@
 
 use std::sync::LazyLock;
 
+use kyber_core::backend::kernels_of;
 use kyber_simd::Backend;
 
 /// The name of the backend that the library must select, if one was given.
 pub static EXPECTED_BACKEND: LazyLock<Option<String>> =
     LazyLock::new(|| setting("KYBER_TEST_BACKEND=", option_env!("KYBER_TEST_BACKEND")));
+
+/// The form that the selected backend must have, if one was given.
+static EXPECTED_FORM: LazyLock<Option<String>> =
+    LazyLock::new(|| setting("KYBER_TEST_FORM=", option_env!("KYBER_TEST_FORM")));
 
 static THINNING: LazyLock<usize> = LazyLock::new(|| {
     match setting("KYBER_TEST_THINNING=", option_env!("KYBER_TEST_THINNING")).map(|n| n.parse()) {
@@ -46,6 +52,9 @@ pub fn backends() -> Vec<Backend> {
             expected,
             "the first of {backends:?} is not the expected one"
         );
+        if let Some(form) = &*EXPECTED_FORM {
+            assert_eq!(kernels_of(backends[0]).form(), form);
+        }
         backends.truncate(1);
     }
     backends

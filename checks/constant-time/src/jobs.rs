@@ -4,7 +4,7 @@ use core::hint::black_box;
 use core::iter::repeat_n;
 
 use kyber_batch::backend::wide::{Wide, WideNttPoly, WithWide, encode, with_wide};
-use kyber_batch::backend::{ENCODED_POLY_LEN, Multiplicand, N, Noise, NttPoly, Plain, kernels_of};
+use kyber_batch::backend::{ENCODED_POLY_LEN, N, Noise, NttPoly, Plain, Row, kernels_of};
 use kyber_batch::pkix::MlKemParameterSet;
 use kyber_batch::{Backend, Batch, ExpandedKey, Kem, ParameterSet, Seed, SharedSecret};
 
@@ -139,14 +139,14 @@ fn encoding(backend: Backend, variant: Variant, observer: &dyn Observer) {
     }
 
     let coefficient = i16::from_le_bytes([variant.byte(); 2]) >> 1;
-    let (kernels, mut s, mut s_hat) = (kernels_of(backend), Noise::ZERO, [Multiplicand::ZERO; 2]);
+    let (kernels, mut s, mut s_hat) = (kernels_of(backend), Noise::ZERO, [NttPoly::ZERO; 2 * 2]);
     let (row, mut bytes) = ([NttPoly([1; N]); 2], [0; ENCODED_POLY_LEN]);
     for (eta, name) in [(2, "encode/eta=2"), (3, "encode/eta=3")] {
         s.eta = eta;
         s.bytes_mut().fill(variant.byte());
         observer.run(name, &mut || {
-            kernels.prepare_noise(&s, &mut s_hat[0], Some(&mut bytes));
-            kernels.encode_product(&row, &s_hat, &s, &mut bytes);
+            kernels.prepare_noise(&s, &mut s_hat, 0, Some(&mut bytes));
+            kernels.encode_product(Row::Decoded(&row), &s_hat, &s, &mut bytes);
         });
     }
     with_wide(backend, Batched(coefficient, observer));

@@ -32,7 +32,7 @@ pub fn operations(meter: &Meter, backend: Backend) {
 }
 
 /// Stands in for randomness at almost no cost.
-struct Counter(u8);
+pub struct Counter(pub u8);
 
 impl TryRng for Counter {
     type Error = Infallible;

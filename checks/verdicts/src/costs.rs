@@ -1,4 +1,4 @@
-//! Instruction counts, and their limits.
+//! Instruction counts or modelled cycles, and their limits.
 
 use std::fmt::Write;
 
@@ -49,6 +49,11 @@ impl Costs {
         within(cost, limit, format!("{} {job}: {}", self.backend, cost.trunc()))
     }
 
+    pub fn cheaper(&self, job: &str, other_job: &str) -> Result<String> {
+        let ratio = self.of(job)? / self.of(other_job)?;
+        within(ratio, 1.0, format!("{} {job}: {ratio:.2} of {other_job}", self.backend))
+    }
+
     /// The limit is a multiple of what the job costs on the `other` backend.
     pub fn at_most_times(&self, job: &str, limit: f64, other: &Self) -> Result<String> {
         let ratio = self.of(job)? / other.of(job)?;
@@ -69,7 +74,7 @@ pub fn table(columns: &[Costs]) -> Result<String> {
     let mut table = format!("{:24}", "");
     let mut rows: Vec<&str> = Vec::new();
     for column in columns {
-        write!(table, "{:>12}", column.backend)?;
+        write!(table, "{:>14}", column.backend)?;
         for (job, _) in &column.jobs {
             if !rows.contains(&job.as_str()) {
                 rows.push(job);
@@ -80,7 +85,7 @@ pub fn table(columns: &[Costs]) -> Result<String> {
         write!(table, "\n{job:24}")?;
         for column in columns {
             let cell = column.of(job).map_or("-".into(), |cost| cost.trunc().to_string());
-            write!(table, "{cell:>12}")?;
+            write!(table, "{cell:>14}")?;
         }
     }
     Ok(table)
@@ -109,6 +114,12 @@ mod tests {
     fn a_limit_may_be_a_ratio() {
         fast().at_most_times("ntt", 0.5, &slow()).unwrap();
         assert_fails(fast().at_most_times("ntt", 0.49, &slow()), "0.50 of slow is over");
+    }
+
+    #[test]
+    fn one_job_may_be_the_limit_of_another() {
+        fast().cheaper("batch", "ntt").unwrap();
+        assert_fails(fast().cheaper("ntt", "batch"), "2.00 of batch is over");
     }
 
     #[test]

@@ -1,7 +1,6 @@
 //! The lines of `job cost items` that `kyber-costs` and `paths` print.
 
 use crate::Result;
-use crate::trace::Path;
 
 #[derive(Debug, PartialEq)]
 pub struct Job<'a> {
@@ -22,12 +21,12 @@ fn job(line: &str) -> Option<Job<'_>> {
 }
 
 /// Pairs each job with its path through QEMU's trace.
-pub fn with_paths<'a>(text: &'a str, paths: &[Path]) -> Result<Vec<(Job<'a>, Path)>> {
+pub fn with_paths<'a, P: Clone>(text: &'a str, paths: &[P]) -> Result<Vec<(Job<'a>, P)>> {
     let jobs = parse(text)?;
     if jobs.len() != paths.len() {
         return Err(format!("{} jobs ran, but the trace marks {}", jobs.len(), paths.len()).into());
     }
-    Ok(jobs.into_iter().zip(paths.iter().copied()).collect())
+    Ok(jobs.into_iter().zip(paths.iter().cloned()).collect())
 }
 
 #[cfg(test)]
@@ -45,6 +44,6 @@ mod tests {
 
     #[test]
     fn every_job_needs_a_path() {
-        assert_fails(with_paths("ntt 900 1\n", &[]), "the trace marks 0");
+        assert_fails(with_paths::<()>("ntt 900 1\n", &[]), "the trace marks 0");
     }
 }

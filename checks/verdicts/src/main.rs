@@ -3,6 +3,7 @@
 //! The scripts call this program through `verdict`, in `checks/common.sh`.
 
 mod costs;
+mod cycles;
 mod divisions;
 mod jobs;
 mod outcomes;
@@ -22,9 +23,12 @@ const USAGE: &str = "usage: kyber-verdicts followed by one of
   same-paths JOBS                     reads QEMU's trace: each job took one path for all secrets
   same-counts JOBS                    each job took the same time for all secrets
   count JOBS                          reads QEMU's trace, and prints the jobs with their instructions
+  straighten LISTING JOBS CORE FOLDER reads QEMU's trace, and writes each job to FOLDER for llvm-mca
+  cycles JOBS FOLDER                  prints the jobs that have a report of llvm-mca there, with their cycles
   costs FOLDER BACKEND…               prints a table of the jobs in FOLDER/BACKEND
   at-most FOLDER BACKEND JOB LIMIT [OTHER]
                                       the job costs at most LIMIT, or LIMIT times its cost on OTHER
+  cheaper FOLDER BACKEND JOB OTHER    the job costs no more than the OTHER job
   outcomes LOG                        a fuzz target reached all of its outcomes
   spills LOG                          ptxas compiled seven kernels, and spilled no register";
 
@@ -62,6 +66,11 @@ fn judge(arguments: &[&str]) -> Result<String> {
             let paths = trace::paths(input)?;
             costs::counted(&read(jobs)?, &paths)
         }
+        ["straighten", listing, jobs, core, folder] => {
+            let addresses = trace::addresses(input)?;
+            cycles::write_jobs(&read(listing)?, &read(jobs)?, &addresses, core, Path::new(folder))
+        }
+        ["cycles", jobs, folder] => cycles::modelled(&read(jobs)?, Path::new(folder)),
         ["same-counts", jobs] => paths::same_counts(&read(jobs)?),
         ["costs", folder, ref backends @ ..] => {
             let columns = backends.iter().map(|backend| costs_of(folder, backend));
@@ -73,6 +82,7 @@ fn judge(arguments: &[&str]) -> Result<String> {
         ["at-most", folder, backend, job, limit, other] => {
             costs_of(folder, backend)?.at_most_times(job, limit.parse()?, &costs_of(folder, other)?)
         }
+        ["cheaper", folder, backend, job, other] => costs_of(folder, backend)?.cheaper(job, other),
         ["outcomes", log] => outcomes::judge(&read(log)?),
         ["spills", log] => spills::judge(&read(log)?),
         _ => Err(USAGE.into()),

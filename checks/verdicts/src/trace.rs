@@ -25,9 +25,30 @@ pub struct Path {
 }
 
 /// Returns the path of each job. A trace has millions of lines, so they are not kept.
-pub fn paths(mut trace: impl BufRead) -> Result<Vec<Path>> {
-    let mut paths = Vec::new();
-    let mut job: Option<(u64, DefaultHasher)> = None;
+pub fn paths(trace: impl BufRead) -> Result<Vec<Path>> {
+    let jobs = fold_jobs(trace, |(blocks, hasher): &mut (u64, DefaultHasher), address| {
+        *blocks += 1;
+        address.hash(hasher);
+        Ok(())
+    })?;
+    Ok(jobs.into_iter().map(|(blocks, hasher)| Path { blocks, digest: hasher.finish() }).collect())
+}
+
+/// Returns the addresses of each job's blocks.
+pub fn addresses(trace: impl BufRead) -> Result<Vec<Vec<u64>>> {
+    fold_jobs(trace, |addresses: &mut Vec<u64>, fields| {
+        let address = fields.split('/').nth(1).ok_or("a block has no address")?;
+        addresses.push(u64::from_str_radix(address, 16)?);
+        Ok(())
+    })
+}
+
+/// Makes a `T` of each job, by giving `add` what is between the brackets of each of its blocks.
+fn fold_jobs<T: Default>(
+    mut trace: impl BufRead,
+    add: impl Fn(&mut T, &str) -> Result<()>,
+) -> Result<Vec<T>> {
+    let (mut jobs, mut job) = (Vec::new(), None);
     let mut was_in_mark = false;
     let mut line = String::new();
     while trace.read_line(&mut line)? > 0 {
@@ -37,12 +58,11 @@ pub fn paths(mut trace: impl BufRead) -> Result<Vec<Path>> {
         // One call of the mark may take several blocks, and only its first one starts or ends a job.
         if is_in_mark && !was_in_mark {
             match job.take() {
-                Some((blocks, hasher)) => paths.push(Path { blocks, digest: hasher.finish() }),
-                None => job = Some((0, DefaultHasher::new())),
+                Some(ended) => jobs.push(ended),
+                None => job = Some(T::default()),
             }
-        } else if !is_in_mark && let Some((blocks, hasher)) = &mut job {
-            *blocks += 1;
-            address.hash(hasher);
+        } else if !is_in_mark && let Some(job) = &mut job {
+            add(job, address)?;
         }
         was_in_mark = is_in_mark;
         line.clear();
@@ -50,7 +70,7 @@ pub fn paths(mut trace: impl BufRead) -> Result<Vec<Path>> {
     if job.is_some() {
         return Err("the trace ends inside a job".into());
     }
-    Ok(paths)
+    Ok(jobs)
 }
 
 fn block(line: &str) -> Option<(&str, &str)> {

@@ -30,7 +30,8 @@
 //! 1. `types/` has one file per key, ciphertext and secret. They are plain data.
 //! 2. `kem.rs` and `prepared.rs` are the typed entry points.
 //! 3. `scheme/` is FIPS 203, sections 5 and 6, compiled once for all six algorithms.
-//! 4. `backend/` has the kernels that the scheme calls, and `backend/portable/` is section 4.
+//! 4. `backend/` has the kernels that the scheme calls. `backend/portable/` is section 4, and
+//!    `backend/composed/` builds those kernels from it.
 //!
 //! [FIPS 203]: https://doi.org/10.6028/NIST.FIPS.203
 

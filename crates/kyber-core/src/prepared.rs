@@ -195,7 +195,7 @@ impl<P: ParameterSet> PreparedDecapsulationKey<P> {
 }
 
 impl<P: Clone + ParameterSet> Clone for PreparedDecapsulationKey<P> {
-    fn clone(&self) -> Self {
+    fn clone(&self) -> PreparedDecapsulationKey<P> {
         with_wiped_stack(
             Depth::COPIES,
             #[inline(always)]

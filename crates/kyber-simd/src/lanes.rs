@@ -15,6 +15,9 @@ use kyber_core::backend::field::{Factor, Q, Q_INVERSE};
 /// The most lanes that any vector has.
 pub const MAX_WIDTH: usize = 32;
 
+/// ⌈2²⁶/q⌉, for [`Lanes::compress_scaled`].
+pub const RECIPROCAL_OF_Q: i16 = (1_u32 << 26).div_ceil(Q as u32) as i16;
+
 /// An instruction set. Only detection makes a value of such a type, so its methods are safe.
 pub trait Lanes: Copy + Send + Sync + Unpin + UnwindSafe + RefUnwindSafe + 'static {
     /// The lanes in a vector: 8, 16 or 32.
@@ -123,9 +126,9 @@ pub trait Lanes: Copy + Send + Sync + Unpin + UnwindSafe + RefUnwindSafe + 'stat
     fn compress_scaled<const D: usize>(self, x: Self::Vector) -> Self::Vector {
         // The first product is 2¹¹ · x/q, and the second rounds it to ⌈x/q⌋. Its error is less than the
         // distance from any x/q to a half, and the tests try every x.
-        const RECIPROCAL: i16 = (1_u32 << 26).div_ceil(Q as u32) as i16;
-        let quotient =
-            (x - self.splat(1)).mul_rounded(self.splat(RECIPROCAL)).mul_rounded(self.splat(1 << 4));
+        let quotient = (x - self.splat(1))
+            .mul_rounded(self.splat(RECIPROCAL_OF_Q))
+            .mul_rounded(self.splat(1 << 4));
         (quotient - x * self.splat(Q_INVERSE)) & self.splat((1 << D) - 1)
     }
 

@@ -43,14 +43,19 @@ function checkTools() {
   }
 }
 
-/** Builds `dist/NAME.wasm`, and returns its bindings. @param {string} name @param {string[]} flags */
-function buildModule(name, flags) {
+/**
+ * Builds `dist/NAME.wasm`, and returns its bindings.
+ *
+ * @param {string} name
+ * @param {string[]} flags For the compiler.
+ * @param {string[]} options For Cargo.
+ */
+function buildModule(name, flags, options) {
   // A second round of LTO, in the linker, drops the panic messages that the first has made unused.
   const rustflags = [...flags, "-Clinker-plugin-lto"];
   // Cargo keeps builds with different flags apart, and shares the macros among them.
-  run("cargo", ["build", "--locked", "--profile", "wasm", "--target", TARGET, "--target-dir", targetFolder], {
-    CARGO_ENCODED_RUSTFLAGS: rustflags.join("\x1f"),
-  });
+  const build = ["build", "--locked", "--profile", "wasm", "--target", TARGET, "--target-dir", targetFolder];
+  run("cargo", [...build, ...options], { CARGO_ENCODED_RUSTFLAGS: rustflags.join("\x1f") });
 
   const module = join(targetFolder, TARGET, "wasm/kyber_wasm.wasm");
   const bindgen = ["--locked", "--manifest-path", "bindgen/Cargo.toml", "--target-dir", targetFolder];
@@ -62,7 +67,9 @@ function buildModule(name, flags) {
 
 checkTools();
 rmSync(dist, { recursive: true, force: true });
-if (buildModule("simd", ["-Ctarget-feature=+simd128"]) !== buildModule("scalar", [])) {
+// The SIMD module takes none of its arithmetic from kyber-core, so there that crate may be small.
+const smallCore = ["--config", 'profile.wasm.package.kyber-core.opt-level="s"'];
+if (buildModule("simd", ["-Ctarget-feature=+simd128"], smallCore) !== buildModule("scalar", [], [])) {
   fail("the two modules need different bindings, but the package has room for one");
 }
 run(process.execPath, [tsc]);

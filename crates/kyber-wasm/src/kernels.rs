@@ -2,7 +2,7 @@
 
 use core::hint::black_box;
 
-use kyber_batch::backend::{Multiplicand, NttPoly, Plain, Poly, kernels_of};
+use kyber_batch::backend::{NttPoly, Plain, Poly, Row, kernels_of};
 use kyber_batch::{MlKem768, kem};
 use wasm_bindgen::prelude::wasm_bindgen;
 
@@ -20,12 +20,12 @@ pub enum Kernel {
 #[wasm_bindgen]
 pub fn repeat_kernel(kernel: Kernel, count: usize) {
     let kernels = black_box(kernels_of(kem::<MlKem768>().backend()));
-    let (row, vector) = ([NttPoly::ZERO; 3], [Multiplicand::ZERO; 3]);
+    let (row, vector) = ([NttPoly::ZERO; 3], [NttPoly::ZERO; 2 * 3]);
     let (mut f, mut f_hat) = (Poly::ZERO, NttPoly::ZERO);
     for _ in 0..count {
         match kernel {
             Kernel::Ntt => kernels.ntt(&f, &mut f_hat),
-            Kernel::InnerProduct => kernels.inner_product(&row, &vector, &mut f_hat),
+            Kernel::InnerProduct => kernels.inner_product(Row::Decoded(&row), &vector, &mut f_hat),
             Kernel::InverseNtt => kernels.inverse_ntt(&f_hat, &mut f),
         }
     }

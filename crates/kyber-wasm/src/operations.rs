@@ -38,13 +38,11 @@ impl<P: ParameterSet> Operations for Shared<P> {
         let (seeds, cells) = (rows.column(Seed::<P>::LEN), rows.column(ExpandedKey::<P>::LEN));
 
         if let Ok(seed) = &Seed::<P>::from_bytes(seeds) {
-            KeyParts::of(&kem().key_from_seed(seed)).write_expanded(cells);
+            write_keys(slice::from_ref(&kem().key_from_seed(seed)), cells);
             return Ok(());
         }
         let Ok(keys) = self.borrow_mut().generate_with_rng(rows.range.len(), &mut Drawn(seeds));
-        for (cell, key) in cells.chunks_exact_mut(ExpandedKey::<P>::LEN).zip(&keys) {
-            KeyParts::of(key).write_expanded(cell);
-        }
+        write_keys(&keys, cells);
         Ok(())
     }
 
@@ -97,7 +95,8 @@ impl<P: ParameterSet> Operations for Shared<P> {
         let keys = secret_keys::<P>(row.column(1 + ExpandedKey::<P>::LEN), 0)?;
         let (batch, key) = (self.clone(), kem::<P>().prepare_decapsulation_key(&keys[0]));
         Ok(PreparedKey(Box::new(move |mut rows| {
-            let secrets = batch.borrow_mut().decapsulate_prepared(&key, &ciphertexts(&mut rows));
+            let secrets =
+                batch.borrow_mut().decapsulate_prepared(&key, ciphertexts(&mut rows).iter());
             write_secrets(rows, &secrets);
         })))
     }
@@ -127,6 +126,13 @@ fn secret_keys<P: ParameterSet>(
 fn ciphertexts<P: ParameterSet>(rows: &mut Rows<'_>) -> Vec<Ciphertext<P>> {
     let cells = rows.column(Ciphertext::<P>::LEN).chunks_exact(Ciphertext::<P>::LEN);
     cells.map(parts::ciphertext).collect()
+}
+
+#[inline(never)]
+fn write_keys<P: ParameterSet>(keys: &[DecapsulationKey<P>], cells: &mut [u8]) {
+    for (cell, key) in cells.chunks_exact_mut(ExpandedKey::<P>::LEN).zip(keys) {
+        KeyParts::of(key).write_expanded(cell);
+    }
 }
 
 fn write_unless_refused<P: ParameterSet>(

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use kyber_core::backend::{
-    HashFunction, Hasher, Kernels, MatrixOrder, MatrixUse, Noise, Plain, Workspace,
+    HashFunction, Hasher, Kernels, MatrixOrder, MatrixUse, Noise, NttPoly, Plain, Workspace,
 };
 use kyber_workspace::Stream;
 use sha3::{Digest, Sha3_256, Sha3_512};
@@ -78,8 +78,9 @@ impl Checked<'_> {
     pub fn matrix_row(&mut self, i: usize) {
         self.history += &format!(" matrix_row({i})");
         let (rho, order) = self.matrix.unwrap();
-        let row = self.hasher.matrix_row(i);
-        assert_eq!(row.len(), self.k, "{}", self.history);
+        assert_eq!(self.hasher.matrix_row(i).rank(), self.k, "{}", self.history);
+        let mut row = vec![NttPoly([0x7abc; 256]); self.k];
+        self.hasher.write_matrix_row(i, &mut row);
         for (j, found) in row.iter().enumerate() {
             // Line 5 of Algorithm 13: Â[i, j] ← SampleNTT(ρ ‖ j ‖ i).
             let suffix = if order == MatrixOrder::Plain { [j, i] } else { [i, j] };
@@ -146,8 +147,9 @@ impl Checked<'_> {
             noise.eta = eta;
             noise.bytes_mut().fill(0xa5);
         }
-        self.hasher.prf(&seed, &mut all_noise);
-        for (n, (noise, eta)) in all_noise.iter().zip(etas).enumerate() {
+        let first = usize::from(seed[0] % 3);
+        self.hasher.prf(&seed, first, &mut all_noise);
+        for (n, (noise, eta)) in (first..).zip(all_noise.iter().zip(etas)) {
             let expected = hash(HashFunction::J, &[&seed[..], &[n as u8]].concat(), 64 * eta);
             assert_eq!(noise.bytes(), expected, "{}, noise {n}", self.history);
         }

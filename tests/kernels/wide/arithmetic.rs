@@ -7,7 +7,7 @@ use kyber_batch::backend::wide::{
     INVERSE_BOUND, Matrix, NTT_BOUND, PRODUCT_BOUND, Scale, Wide, WidePoly, inverse_ntt, multiply,
     noise_ntt, ntt, share_entry,
 };
-use kyber_batch::backend::{Multiplicand, NttPoly, Plain};
+use kyber_batch::backend::{NttPoly, Plain, wide::Multiplicand};
 use kyber_workspace::{Stream, scope};
 
 use super::{blank, groups, poly_of, test_wide, to_paired, to_wide, to_words};

@@ -5,28 +5,17 @@
 
 use core::{hint::black_box, panic::PanicInfo};
 
-use cortex_m_semihosting::debug::{EXIT_FAILURE, EXIT_SUCCESS, ExitStatus};
-use kyber_simd::{Error, MlKem768, Seed};
-
-fn secrets_agree() -> Result<bool, Error> {
-    let kem = kyber_simd::kem::<MlKem768>();
-    let dk = kem.key_from_seed(&Seed::from_bytes(black_box(&[0; 64]))?);
-    let (c, sent) = kem.encapsulate_deterministic(dk.encapsulation_key(), black_box(&[0; 32]));
-    Ok(kem.decapsulate(&dk, &c) == sent)
-}
+use kyber_firmware::exit;
+use kyber_firmware::subject::{decapsulate, encapsulate, generate};
 
 #[cortex_m_rt::entry]
 fn main() -> ! {
-    exit(if secrets_agree() == Ok(true) { EXIT_SUCCESS } else { EXIT_FAILURE })
+    let key = generate(black_box(&[0; 64]));
+    let (c, sent) = encapsulate(&key, black_box(&[0; 32]));
+    exit(decapsulate(&key, &c) == sent)
 }
 
 #[panic_handler]
 fn panic(_: &PanicInfo<'_>) -> ! {
-    exit(EXIT_FAILURE)
-}
-
-fn exit(status: ExitStatus) -> ! {
-    loop {
-        cortex_m_semihosting::debug::exit(status);
-    }
+    exit(false)
 }

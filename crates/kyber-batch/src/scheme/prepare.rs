@@ -6,9 +6,9 @@ use alloc::vec;
 
 use kyber_simd::backend::parts::{PreparedPrivateParts, PreparedPublicParts};
 use kyber_simd::backend::wide::{
-    Scale, Wide, WideSeed, share_entry, splat_seed, wipe_vectors, zero_vector,
+    Multiplicand, Scale, Wide, WideSeed, share_entry, splat_seed, wipe_vectors, zero_vector,
 };
-use kyber_simd::backend::{Multiplicand, Parameters, Plain};
+use kyber_simd::backend::{Parameters, Plain};
 
 pub struct SharedKey<L: Wide> {
     /// The k rows of Âᵀ, and then t̂.

@@ -2,8 +2,8 @@
 
 use core::{fmt, hash};
 
-use super::Kernels;
 use super::portable::Portable;
+use super::{Composed, Kernels};
 
 /// An implementation of the arithmetic and hashing for one kind of CPU.
 ///
@@ -16,7 +16,7 @@ pub struct Backend {
 
 impl Backend {
     /// Plain Rust, for any CPU.
-    pub const PORTABLE: Self = from_kernels(&Portable);
+    pub const PORTABLE: Self = from_kernels(&Composed(Portable));
 
     /// One of `portable`, `avx2`, `avx512`, `neon`, `neon-sha3`, `armv7-neon` and `simd128`.
     /// Later releases may add names.

@@ -3,9 +3,9 @@
 //! The scheme *announces* the long jobs of an operation, the matrix and its long hashes, as soon
 //! as it has their inputs, and *asks* for each result only when it needs it. A backend that runs
 //! several Keccak states at once fills its idle lanes with the announced work. The portable backend
-//! computes each result when asked, and so never holds more than a row of the matrix.
+//! computes each result when asked, and so never holds more than an entry of the matrix.
 
-use super::{MAX_RANK, Noise, NttPoly};
+use super::{MAX_RANK, Noise, NttPoly, Row};
 
 /// The most that the long hash absorbs: z and an ML-KEM-1024 ciphertext.
 pub const MAX_LONG_INPUT: usize = 32 + 1568;
@@ -19,6 +19,30 @@ pub enum HashFunction {
     H,
     /// SHAKE256, which is also the PRF and round-3 Kyber's KDF.
     J,
+}
+
+/// What tells the functions of FIPS 202 apart.
+#[derive(Clone, Copy)]
+pub struct Padding {
+    /// The bytes in a block.
+    pub rate: usize,
+    /// The domain bits and the first bit of the padding.
+    pub delimiter: u8,
+}
+
+/// The XOF of SampleNTT.
+pub const SHAKE128: Padding = Padding { rate: 168, delimiter: 0x1f };
+
+impl Padding {
+    /// The padding of `function`.
+    #[inline]
+    pub const fn of(function: HashFunction) -> Self {
+        match function {
+            HashFunction::G => Self { rate: 72, delimiter: 0x06 },
+            HashFunction::H => Self { rate: 136, delimiter: 0x06 },
+            HashFunction::J => Self { rate: 136, delimiter: 0x1f },
+        }
+    }
 }
 
 /// Whether the rows wanted are those of Â or of Âᵀ.
@@ -48,7 +72,10 @@ pub trait Hasher {
     fn start_matrix(&mut self, rho: &[u8; 32], order: MatrixOrder);
 
     /// Row `i` of the announced matrix, by SampleNTT (FIPS 203, Algorithm 7). Output: 0 ≤ c < q.
-    fn matrix_row(&mut self, i: usize) -> &[NttPoly];
+    fn matrix_row(&mut self, i: usize) -> Row<'_>;
+
+    /// The same as k polynomials, for a key that keeps them.
+    fn write_matrix_row(&mut self, i: usize, row: &mut [NttPoly]);
 
     /// Announces a long hash, H or J, of `len` ≤ [`MAX_LONG_INPUT`] bytes.
     ///
@@ -70,6 +97,6 @@ pub trait Hasher {
         digest: &mut [u8],
     );
 
-    /// Fills each `noise[n]` with PRF_η(`seed`, n), for its own η (FIPS 203, equation 4.3).
-    fn prf(&mut self, seed: &[u8; 32], noise: &mut [Noise]);
+    /// Fills each `noise[n]` with PRF_η(`seed`, `first` + n), for its own η (FIPS 203, equation 4.3).
+    fn prf(&mut self, seed: &[u8; 32], first: usize, noise: &mut [Noise]);
 }

@@ -1,6 +1,6 @@
 //! The values that kernels take and give.
 
-use super::Plain;
+use super::{MatrixOrder, Plain};
 
 /// The number of coefficients in a polynomial.
 pub const N: usize = 256;
@@ -21,12 +21,36 @@ pub struct Poly(pub [i16; N]);
 #[repr(C, align(64))]
 pub struct NttPoly(pub [i16; N]);
 
-/// An element of T_q, with whatever a backend precomputes to multiply by it several times.
+/// The vector by which every row is multiplied, with whatever a backend precomputes for that.
 ///
-/// Only the backend that filled it can read it.
+/// An entry takes one polynomial or two. Only the backend that filled it can read it.
+pub type Multiplicands = [NttPoly];
+
+/// The k entries of a row of the matrix, of t̂ or of ŝ.
+///
+/// A backend gets the last two forms only if its own [`Workspace`](super::Workspace) has no room for the first.
 #[derive(Clone, Copy)]
-#[repr(C, align(64))]
-pub struct Multiplicand(pub [[i16; N]; 2]);
+pub enum Row<'a> {
+    /// The polynomials, with 0 ≤ c < 2¹².
+    Decoded(&'a [NttPoly]),
+    /// Their ByteEncode₁₂.
+    Encoded(&'a [EncodedPoly]),
+    /// Row `i` of a matrix of rank `k`, of which only the seed is held.
+    #[allow(missing_docs, reason = "the variant names its fields")]
+    Unsampled { rho: &'a [u8; 32], order: MatrixOrder, i: usize, k: usize },
+}
+
+impl Row<'_> {
+    /// The number of entries.
+    #[inline]
+    pub fn rank(self) -> usize {
+        match self {
+            Self::Decoded(entries) => entries.len(),
+            Self::Encoded(entries) => entries.len(),
+            Self::Unsampled { k, .. } => k,
+        }
+    }
+}
 
 /// The 64η bytes of PRF output that SamplePolyCBD turns into a polynomial.
 ///
@@ -63,10 +87,6 @@ impl Plain for Poly {
 }
 
 impl Plain for NttPoly {
-    const ZERO: Self = Self(Plain::ZERO);
-}
-
-impl Plain for Multiplicand {
     const ZERO: Self = Self(Plain::ZERO);
 }
 

@@ -22,7 +22,7 @@ impl Depth {
 
     /// The single scheme on the portable kernels. A microcontroller has no stack to spare, and its
     /// frames are smaller.
-    pub const PORTABLE_KERNELS: Self = Self(if usize::BITS == 64 { 6 } else { 4 });
+    pub const PORTABLE_KERNELS: Self = Self(if usize::BITS == 64 { 5 } else { 3 });
 
     /// The single scheme on vector kernels.
     pub const VECTOR_KERNELS: Self = Self(4);
@@ -104,7 +104,8 @@ fn stack_position() -> usize {
 fn zeroing_for(kib: usize) -> fn(usize) {
     match kib {
         ..=2 => zero::<2>,
-        3..=4 => zero::<4>,
+        3 => zero::<3>,
+        4 => zero::<4>,
         5..=8 => zero::<8>,
         9..=12 => zero::<12>,
         13..=16 => zero::<16>,

@@ -1,11 +1,12 @@
 //! FIPS 203, sections 5 and 6, for any parameters and backend.
 //!
 //! Nothing here is generic: the typed entry points pass slices, and the backend lends the rest. So it
-//! is compiled once, in this crate. `pke.rs` is K-PKE, `kem.rs` the KEM around it, and `family.rs` all
+//! is compiled once, in this crate. `pke.rs` is K-PKE, `noise.rs` its PRF, `kem.rs` the KEM around it, and `family.rs` all
 //! that differs in round-3 Kyber. `prepare.rs` does once what the uses of one key would repeat.
 
 mod family;
 pub(crate) mod kem;
+mod noise;
 mod pke;
 pub(crate) mod prepare;
 

@@ -1,8 +1,10 @@
 //! K-PKE (FIPS 203, section 5). The comments give the standard's lines.
 
+use super::noise::Prf;
 use super::{PrivateKey, PublicKey, Scheme};
 use crate::backend::{
-    ENCODED_POLY_LEN, EncodedPoly, Kernels, MatrixOrder, NttPoly, Parameters, Wiped, Workspace,
+    ENCODED_POLY_LEN, EncodedPoly, Kernels, MAX_RANK, MatrixOrder, NttPoly, Parameters, Row, Wiped,
+    Workspace,
 };
 
 /// What becomes of the ciphertext, one compressed polynomial at a time.
@@ -37,16 +39,27 @@ pub(super) fn split_key(ek: &[u8]) -> (&[EncodedPoly], &[u8; 32]) {
     (t_hat.as_chunks().0, rho)
 }
 
-/// ByteDecode₁₂ of t̂ or ŝ, into `room`.
+/// ByteDecode₁₂ of t̂ or ŝ, into `room`. Without room, it is left to the product.
 pub(super) fn decode_vector<'a>(
     kernels: &dyn Kernels,
-    encoded: &[EncodedPoly],
+    encoded: &'a [EncodedPoly],
     room: &'a mut [NttPoly],
-) -> &'a [NttPoly] {
+) -> Row<'a> {
+    if room.is_empty() {
+        return Row::Encoded(encoded);
+    }
     for (bytes, f_hat) in encoded.iter().zip(&mut *room) {
         kernels.decode(bytes, f_hat);
     }
-    room
+    Row::Decoded(room)
+}
+
+/// Transposes a matrix of rank `k`.
+fn transpose(matrix: &mut [NttPoly], k: usize) {
+    for i in 1..k {
+        let (above, row) = matrix.split_at_mut(i * k);
+        (0..i).for_each(|j| core::mem::swap(&mut row[j], &mut above[j * k + i]));
+    }
 }
 
 impl Scheme<'_> {
@@ -71,30 +84,34 @@ impl Scheme<'_> {
         let Workspace { hasher, noise, multiplicands: s_hat, .. } = &mut self.workspace;
         hasher.start_matrix(rho, MatrixOrder::Plain);
 
-        // s and e ← SamplePolyCBD(PRF(σ, N))
-        let noise = &mut noise[..2 * k];
-        noise.iter_mut().for_each(|noise| noise.eta = eta1);
-        hasher.prf(sigma, noise);
-        let (s, e) = noise.split_at(k);
-
-        // ŝ ← NTT(s); dk ← ByteEncode₁₂(ŝ)
-        for i in 0..k {
-            kernels.prepare_noise(&s[i], &mut s_hat[i], Some(&mut dk[i]));
+        // s ← SamplePolyCBD(PRF(σ, N)); ŝ ← NTT(s); dk ← ByteEncode₁₂(ŝ)
+        let etas = [eta1; 2 * MAX_RANK];
+        let mut prf = Prf::new(sigma, &etas[..2 * k], noise);
+        for (i, dk) in dk.iter_mut().enumerate() {
+            kernels.prepare_noise(prf.next(*hasher), s_hat, i, Some(dk));
         }
 
-        // t̂ ← Â ∘ ŝ + NTT(e); ek ← ByteEncode₁₂(t̂) ‖ ρ
+        // e ← SamplePolyCBD(PRF(σ, N)); t̂ ← Â ∘ ŝ + NTT(e); ek ← ByteEncode₁₂(t̂) ‖ ρ
         let (encoded_t_hat, ek_rho) = ek.as_chunks_mut::<ENCODED_POLY_LEN>();
         for i in 0..k {
-            let row = hasher.matrix_row(i);
-            if let Some(transposed) = &mut a_hat_transposed {
-                (0..k).for_each(|j| transposed[j * k + i] = row[j]);
-            }
-            kernels.encode_product(row, s_hat, &e[i], &mut encoded_t_hat[i]);
+            let e = prf.next(*hasher);
+            let row = match &mut a_hat_transposed {
+                None => hasher.matrix_row(i),
+                Some(a_hat) => {
+                    let row = &mut a_hat[i * k..][..k];
+                    hasher.write_matrix_row(i, row);
+                    Row::Decoded(row)
+                }
+            };
+            kernels.encode_product(row, s_hat, e, &mut encoded_t_hat[i]);
             (self.declassify)(&encoded_t_hat[i]);
             hasher.absorb(&encoded_t_hat[i]);
         }
         ek_rho.copy_from_slice(rho);
         hasher.absorb(rho);
+        if let Some(a_hat) = a_hat_transposed {
+            transpose(a_hat, k);
+        }
     }
 
     /// Lines 3 to 8 of Algorithm 14, which the hasher carries out when it has lanes to spare.
@@ -118,29 +135,32 @@ impl Scheme<'_> {
         // t̂ ← ByteDecode₁₂(ek)
         let t_hat = match ek {
             PublicKey::Encoded(ek) => decode_vector(kernels, split_key(ek).0, decoded),
-            PublicKey::Prepared(ek) => ek.t_hat,
+            PublicKey::Prepared(ek) => Row::Decoded(ek.t_hat),
         };
 
-        // y, e₁ and e₂ ← SamplePolyCBD(PRF(r, N))
-        for (n, noise) in noise.iter_mut().enumerate() {
-            noise.eta = if n < k { eta1 } else { eta2 };
-        }
-        hasher.prf(r, noise);
-        let (y, e1, e2) = (&noise[..k], &noise[k..2 * k], &noise[2 * k]);
-
-        // ŷ ← NTT(y)
+        // y ← SamplePolyCBD(PRF(r, N)); ŷ ← NTT(y)
+        let etas: [_; 2 * MAX_RANK + 1] = core::array::from_fn(|n| if n < k { eta1 } else { eta2 });
+        let mut prf = Prf::new(r, &etas[..2 * k + 1], noise);
         for i in 0..k {
-            kernels.prepare_noise(&y[i], &mut y_hat[i], None);
+            kernels.prepare_noise(prf.next(*hasher), y_hat, i, None);
         }
 
-        // u ← NTT⁻¹(Âᵀ ∘ ŷ) + e₁; c₁ ← ByteEncode_du(Compress_du(u))
-        for (i, e1) in e1.iter().enumerate() {
-            let row = match ek {
-                PublicKey::Encoded(_) => hasher.matrix_row(i),
-                PublicKey::Prepared(ek) => &ek.a_hat_transposed[i * k..][..k],
-            };
-            c.put(kernels, du, |c1| kernels.compress_product(row, y_hat, e1, None, du, c1));
+        // e₁ ← SamplePolyCBD(PRF(r, N)); u ← NTT⁻¹(Âᵀ ∘ ŷ) + e₁; c₁ ← ByteEncode_du(Compress_du(u))
+        for i in 0..k {
+            let e1 = prf.next(*hasher);
+            c.put(kernels, du, |c1| match ek {
+                PublicKey::Encoded(_) => {
+                    kernels.compress_product(hasher.matrix_row(i), y_hat, e1, None, du, c1);
+                }
+                PublicKey::Prepared(ek) => {
+                    let row = &ek.a_hat_transposed[i * k..][..k];
+                    kernels.compress_product(Row::Decoded(row), y_hat, e1, None, du, c1);
+                }
+            });
         }
+
+        // e₂ ← SamplePolyCBD(PRF(r, N))
+        let e2 = prf.next(*hasher);
 
         // μ ← Decompress₁(ByteDecode₁(m)); v ← NTT⁻¹(t̂ᵀ ∘ ŷ) + e₂ + μ; c₂ ← ByteEncode_dv(Compress_dv(v))
         c.put(kernels, dv, |c2| kernels.compress_product(t_hat, y_hat, e2, Some(m), dv, c2));
@@ -155,13 +175,13 @@ impl Scheme<'_> {
 
         // û ← NTT(Decompress_du(ByteDecode_du(c₁)))
         for i in 0..k {
-            kernels.prepare_compressed(du, &c1[32 * du * i..][..32 * du], &mut u_hat[i]);
+            kernels.prepare_compressed(du, &c1[32 * du * i..][..32 * du], u_hat, i);
         }
 
         // ŝ ← ByteDecode₁₂(dk)
         let s_hat = match dk {
             PrivateKey::Encoded(dk) => decode_vector(kernels, dk.s_hat.as_chunks().0, decoded),
-            PrivateKey::Prepared(dk) => dk.s_hat,
+            PrivateKey::Prepared(dk) => Row::Decoded(dk.s_hat),
         };
 
         // w ← Decompress_dv(ByteDecode_dv(c₂)) − NTT⁻¹(ŝᵀ ∘ û); m ← ByteEncode₁(Compress₁(w))

@@ -37,7 +37,7 @@ pub fn prepare(
         expansion.decode(scheme.kernels, ek, dk_pke);
         let (k, hasher) = (scheme.parameters.k, &mut scheme.workspace.hasher);
         for i in 0..k {
-            expansion.a_hat_transposed[i * k..][..k].copy_from_slice(hasher.matrix_row(i));
+            hasher.write_matrix_row(i, &mut expansion.a_hat_transposed[i * k..][..k]);
         }
         if let Some(ek_hash) = &mut ek_hash {
             hasher.finish_long_hash(ek_hash);

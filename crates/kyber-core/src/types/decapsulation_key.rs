@@ -44,7 +44,7 @@ impl<P: ParameterSet> DecapsulationKey<P> {
 }
 
 impl<P: Clone + ParameterSet> Clone for DecapsulationKey<P> {
-    fn clone(&self) -> Self {
+    fn clone(&self) -> DecapsulationKey<P> {
         with_wiped_stack(
             Depth::COPIES,
             #[inline(always)]

@@ -1,7 +1,7 @@
 use core::fmt;
 use core::hash::{Hash, Hasher};
 
-use crate::backend::{Parameters, Plain, parts, portable::Portable};
+use crate::backend::{Composed, Parameters, Plain, parts, portable::Portable};
 use crate::parameter_set::EncapsulationKeyBytes;
 use crate::{Error, ParameterSet};
 
@@ -23,7 +23,7 @@ impl<P: ParameterSet> EncapsulationKey<P> {
     ///
     /// [`Error::Length`] or [`Error::UnreducedKey`].
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
-        Parameters::of(P::ALGORITHM).check_encapsulation_key(&Portable, bytes)?;
+        Parameters::of(P::ALGORITHM).check_encapsulation_key(&Composed(Portable), bytes)?;
         Ok(parts::encapsulation_key(bytes))
     }
 

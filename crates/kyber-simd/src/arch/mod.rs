@@ -37,6 +37,22 @@ macro_rules! registry {
     };
 }
 
+/// The bits by which Linux told the process at its start what an Arm CPU can do.
+#[cfg(all(
+    any(target_arch = "arm", target_arch = "aarch64"),
+    any(target_os = "linux", target_os = "android")
+))]
+fn hardware_capabilities() -> core::ffi::c_ulong {
+    use core::ffi::c_ulong;
+
+    // SAFETY: this is the C library's signature, and it accepts any argument.
+    unsafe extern "C" {
+        safe fn getauxval(entry: c_ulong) -> c_ulong;
+    }
+    const AT_HWCAP: c_ulong = 16;
+    getauxval(AT_HWCAP)
+}
+
 // Kernel, firmware and soft-float targets turn SSE2 or NEON off, since they may not touch vector
 // registers. Arm's lanes assume little-endian bytes, and only Linux and Android have the `getauxval`
 // with which ARMv7 detects NEON.

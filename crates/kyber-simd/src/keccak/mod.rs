@@ -5,11 +5,13 @@ mod round;
 mod state;
 mod states;
 
+pub use kyber_core::backend::{Padding, SHAKE128};
+
 pub use self::lane_set::LaneSet;
 #[allow(unused_imports, reason = "only some backends write a round of their own")]
 pub use self::round::{MOD_5, ROUND_CONSTANTS, SOURCES, Source};
 pub use self::round::{Word, permute, permute_in_registers};
-pub use self::state::{Block, Padding, SHAKE128, State};
+pub use self::state::{Block, State};
 pub use self::states::{Interleaved, States};
 
 /// The permutation on one state.

@@ -1,6 +1,6 @@
 //! One sponge state, as bytes.
 
-use kyber_core::backend::{HashFunction, Plain, Wiped};
+use kyber_core::backend::{HashFunction, Padding, Plain, Wiped};
 
 use super::permute;
 
@@ -11,30 +11,6 @@ pub struct State(pub [u8; 200]);
 
 /// A block of input to H or J, which have the same rate.
 pub type Block = [u8; Padding::of(HashFunction::H).rate];
-
-/// What tells the functions of FIPS 202 apart.
-#[derive(Clone, Copy)]
-pub struct Padding {
-    /// The bytes in a block.
-    pub rate: usize,
-    /// The domain bits and the first bit of the padding.
-    pub delimiter: u8,
-}
-
-/// The XOF of SampleNTT.
-pub const SHAKE128: Padding = Padding { rate: 168, delimiter: 0x1f };
-
-impl Padding {
-    /// The padding of `function`.
-    #[inline]
-    pub const fn of(function: HashFunction) -> Self {
-        match function {
-            HashFunction::G => Self { rate: 72, delimiter: 0x06 },
-            HashFunction::H => Self { rate: 136, delimiter: 0x06 },
-            HashFunction::J => Self { rate: 136, delimiter: 0x1f },
-        }
-    }
-}
 
 impl State {
     /// Starts again from `seed` ‖ `suffix`, a message of less than one block.

@@ -1,12 +1,11 @@
 //! Encoding, compression and comparison.
 
 use kyber_core::backend::field::Q;
-use kyber_core::backend::{EncodedPoly, N, NttPoly};
+use kyber_core::backend::{EncodedPoly, NttPoly};
 
 use super::bits::{Unpacker, pack};
-use super::vectors::{Coefficients, Room, fill, for_each_vector, vector};
+use super::vectors::{Coefficients, Room, fill, for_each_constant_vector, for_each_vector, vector};
 use crate::lanes::{Lanes, Vector};
-use crate::unroll::unroll;
 
 #[inline(always)]
 pub fn encode<L: Lanes>(lanes: L, f_hat: &Coefficients, bytes: &mut EncodedPoly) {
@@ -19,8 +18,7 @@ pub fn encode<L: Lanes>(lanes: L, f_hat: &Coefficients, bytes: &mut EncodedPoly)
 #[inline(always)]
 pub fn decode<L: Lanes>(lanes: L, bytes: &EncodedPoly, f_hat: &mut NttPoly) {
     let fields = Unpacker::<L, 12>::new(lanes);
-    unroll(
-        const { N / L::WIDTH },
+    for_each_constant_vector::<L>(
         #[inline(always)]
         |i| {
             fields.vector(bytes, i).store(&mut f_hat.0[i * L::WIDTH..]);
@@ -32,8 +30,7 @@ pub fn decode<L: Lanes>(lanes: L, bytes: &EncodedPoly, f_hat: &mut NttPoly) {
 pub fn is_reduced<L: Lanes>(lanes: L, bytes: &EncodedPoly) -> bool {
     let fields = Unpacker::<L, 12>::new(lanes);
     let mut too_large = lanes.splat(0);
-    unroll(
-        const { N / L::WIDTH },
+    for_each_constant_vector::<L>(
         #[inline(always)]
         |i| {
             too_large = too_large | fields.vector(bytes, i).greater_than(lanes.splat(Q - 1));

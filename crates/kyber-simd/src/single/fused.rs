@@ -6,10 +6,10 @@
 use core::mem::MaybeUninit;
 
 use kyber_core::backend::field::Q;
-use kyber_core::backend::{EncodedPoly, Multiplicand, Noise, NttPoly, is_within};
+use kyber_core::backend::{EncodedPoly, Noise, NttPoly, is_within};
 
 use super::encode::{compress_scaled, decompress, encode};
-use super::multiply::{inner_product, prepare_multiplicand};
+use super::multiply::{Multiplicand, inner_product, prepare_multiplicand};
 use super::ntt::InverseScale;
 use super::vectors::{update, vector};
 use super::{Cpu, sample};

@@ -18,14 +18,15 @@ use core::mem::MaybeUninit;
 
 use kyber_core::Backend;
 use kyber_core::backend::{
-    EncodedPoly, HashFunction, Kernels, MatrixUse, Multiplicand, Noise, Ntt, NttPoly, Plain, Poly,
-    Workspace, kernels_of,
+    EncodedPoly, HashFunction, Kernels, MatrixUse, Multiplicands, Noise, Ntt, NttPoly, Plain, Poly,
+    Row, Workspace, kernels_of,
 };
 
+use self::multiply::Multiplicand;
 use self::ntt::InverseScale;
 use self::sample::CANDIDATES;
 use self::vectors::{Coefficients, Room};
-use crate::keccak::{Interleaved, Padding, Permute, State, States};
+use crate::keccak::{Interleaved, LaneSet, Padding, Permute, State, States};
 use crate::lanes::{Lanes, kernel};
 
 /// The Keccak states that `C` permutes at once.
@@ -45,13 +46,24 @@ pub(crate) trait Cpu: Lanes + Permute {
     /// The name of the backend.
     fn name(self) -> &'static str;
 
-    /// Permutes every state. It must beat two calls of [`Permute::permute_one`].
-    fn permute_group(self, states: &mut Group<Self>);
+    /// [`Kernels::form`].
+    fn form(self) -> &'static str {
+        ""
+    }
+
+    /// How many lanes of the first group are worth filling on this CPU.
+    #[inline(always)]
+    fn lanes(self) -> usize {
+        Self::WAYS
+    }
+
+    /// Permutes the states in the `busy` lanes, which are two or more, and may permute the others.
+    fn permute_group(self, states: &mut Group<Self>, busy: LaneSet);
 
     /// Permutes the first group, and the first [`EXTRA_LANES`](Self::EXTRA_LANES) of the second.
     #[inline(always)]
     fn permute_both(self, [first, _]: &mut [Group<Self>; 2]) {
-        self.permute_group(first);
+        self.permute_group(first, LaneSet::first(Self::WAYS));
     }
 
     /// Writes the candidates in a `lane`'s SHAKE128 block that are below q to the front of `accepted`, and
@@ -104,6 +116,17 @@ pub(crate) fn token_of<C: Cpu>(backend: Backend) -> Option<C> {
     kernels.downcast_ref::<Vectorized<C>>().map(|kernels| kernels.0)
 }
 
+#[inline(always)]
+fn entry(vector: &mut Multiplicands, i: usize) -> &mut Multiplicand {
+    &mut vector.as_chunks_mut().0[i]
+}
+
+#[inline(always)]
+fn operands<'a>(row: Row<'a>, vector: &'a Multiplicands) -> (&'a [NttPoly], &'a [Multiplicand]) {
+    let Row::Decoded(row) = row else { unreachable!("the workspace has room for every row") };
+    (row, vector.as_chunks().0)
+}
+
 impl<C: Cpu> Ntt for Vectorized<C> {
     fn ntt(&self, f: &Poly, f_hat: &mut NttPoly) {
         kernel!(self.0, {
@@ -125,6 +148,10 @@ impl<C: Cpu> Kernels for Vectorized<C> {
         self.0.name()
     }
 
+    fn form(&self) -> &'static str {
+        self.0.form()
+    }
+
     fn hash_public(&self, bytes: &[u8]) -> [u8; 32] {
         let (mut state, (blocks, rest)) = (State::ZERO, bytes.as_chunks());
         self.0.absorb_blocks(&mut state, blocks);
@@ -142,11 +169,13 @@ impl<C: Cpu> Kernels for Vectorized<C> {
         kernel!(self.0, workspace::with_workspace(self.0, k, matrix, operation));
     }
 
-    fn prepare_multiplicand(&self, g_hat: &NttPoly, multiplicand: &mut Multiplicand) {
+    fn prepare_multiplicand(&self, g_hat: &NttPoly, vector: &mut Multiplicands, i: usize) {
+        let multiplicand = entry(vector, i);
         kernel!(self.0, multiply::prepare_multiplicand(self.0, &g_hat.0, multiplicand));
     }
 
-    fn inner_product(&self, f_hat: &[NttPoly], g_hat: &[Multiplicand], h_hat: &mut NttPoly) {
+    fn inner_product(&self, row: Row<'_>, vector: &Multiplicands, h_hat: &mut NttPoly) {
+        let (f_hat, g_hat) = operands(row, vector);
         kernel!(
             self.0,
             h_hat.0 = *multiply::inner_product(self.0, f_hat, g_hat, &mut MaybeUninit::uninit())
@@ -168,46 +197,52 @@ impl<C: Cpu> Kernels for Vectorized<C> {
     fn prepare_noise(
         &self,
         noise: &Noise,
-        multiplicand: &mut Multiplicand,
+        vector: &mut Multiplicands,
+        i: usize,
         encoded: Option<&mut EncodedPoly>,
     ) {
+        let multiplicand = entry(vector, i);
         kernel!(self.0, fused::prepare_noise(self.0, noise, multiplicand, encoded));
     }
 
-    fn prepare_compressed(&self, du: usize, bytes: &[u8], multiplicand: &mut Multiplicand) {
+    fn prepare_compressed(&self, du: usize, bytes: &[u8], vector: &mut Multiplicands, i: usize) {
+        let multiplicand = entry(vector, i);
         kernel!(self.0, fused::prepare_compressed(self.0, du, bytes, multiplicand));
     }
 
     fn encode_product(
         &self,
-        row: &[NttPoly],
-        s_hat: &[Multiplicand],
+        row: Row<'_>,
+        s_hat: &Multiplicands,
         e: &Noise,
         bytes: &mut EncodedPoly,
     ) {
+        let (row, s_hat) = operands(row, s_hat);
         kernel!(self.0, fused::encode_product(self.0, row, s_hat, e, bytes));
     }
 
     fn compress_product(
         &self,
-        row: &[NttPoly],
-        y_hat: &[Multiplicand],
+        row: Row<'_>,
+        y_hat: &Multiplicands,
         e: &Noise,
         m: Option<&[u8; 32]>,
         d: usize,
         bytes: &mut [u8],
     ) {
+        let (row, y_hat) = operands(row, y_hat);
         kernel!(self.0, fused::compress_product(self.0, row, y_hat, e, m, d, bytes));
     }
 
     fn recover_message(
         &self,
-        s_hat: &[NttPoly],
-        u_hat: &[Multiplicand],
+        s_hat: Row<'_>,
+        u_hat: &Multiplicands,
         dv: usize,
         c2: &[u8],
         m: &mut [u8; 32],
     ) {
+        let (s_hat, u_hat) = operands(s_hat, u_hat);
         kernel!(self.0, fused::recover_message(self.0, s_hat, u_hat, dv, c2, m));
     }
 }

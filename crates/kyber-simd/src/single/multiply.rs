@@ -1,10 +1,16 @@
-//! Products in T_q, as dot products of coefficient pairs. The portable backend has the derivation.
+//! Products in T_q.
+//!
+//! BaseCaseMultiply (Algorithm 12) is c₀ = a₀b₀ + a₁b₁γ and c₁ = a₀b₁ + a₁b₀. With (b₀, b₁γ) and
+//! (b₁, b₀) at hand, each is a dot product with (a₀, a₁), and a whole row is summed before reducing.
 
 use kyber_core::backend::field::{GAMMAS, MONTGOMERY_RADIX, Q};
-use kyber_core::backend::{Multiplicand, N, NttPoly, is_within};
+use kyber_core::backend::{N, NttPoly, is_within};
 
 use super::vectors::{Coefficients, Room, fill_in_loop, for_each_vector, vector};
 use crate::lanes::{FactorTable, Lanes, Vector};
+
+/// An element of T_q as the second operand of those dot products: for c₀, and for c₁.
+pub type Multiplicand = [NttPoly; 2];
 
 /// (2¹⁶, 2¹⁶γ) for each pair.
 static TWISTS: FactorTable<N> = {
@@ -27,7 +33,7 @@ pub fn prepare_multiplicand<L: Lanes>(
     multiplicand: &mut Multiplicand,
 ) {
     debug_assert!(is_within(g_hat, 6 * Q));
-    let [for_c0, for_c1] = &mut multiplicand.0;
+    let [NttPoly(for_c0), NttPoly(for_c1)] = multiplicand;
     let radix = lanes.splat_factor(MONTGOMERY_RADIX);
     let swap_pairs = lanes.load_blocks(|_| &SWAP_PAIRS);
     for_each_vector::<L>(
@@ -71,12 +77,12 @@ fn sum_of_products<'a, L: Lanes, const K: usize>(
         #[inline(always)]
         |i| {
             let a = vector(lanes, &f_hat[0].0, i);
-            let mut c0 = lanes.dot(a, vector(lanes, &g_hat[0].0[0], i));
-            let mut c1 = lanes.dot(a, vector(lanes, &g_hat[0].0[1], i));
+            let mut c0 = lanes.dot(a, vector(lanes, &g_hat[0][0].0, i));
+            let mut c1 = lanes.dot(a, vector(lanes, &g_hat[0][1].0, i));
             for j in 1..K {
                 let a = vector(lanes, &f_hat[j].0, i);
-                c0 = lanes.add_dot(c0, a, vector(lanes, &g_hat[j].0[0], i));
-                c1 = lanes.add_dot(c1, a, vector(lanes, &g_hat[j].0[1], i));
+                c0 = lanes.add_dot(c0, a, vector(lanes, &g_hat[j][0].0, i));
+                c1 = lanes.add_dot(c1, a, vector(lanes, &g_hat[j][1].0, i));
             }
             lanes.reduce_sums(c0, c1)
         },

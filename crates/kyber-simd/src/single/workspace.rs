@@ -6,6 +6,7 @@ use core::slice;
 use kyber_core::backend::{Depth, MAX_RANK, MatrixUse, Plain, Workspace, wipe_stack};
 
 use super::Cpu;
+use super::multiply::Multiplicand;
 use super::scheduler::Scheduler;
 
 #[inline(always)]
@@ -17,7 +18,7 @@ pub fn with_workspace<C: Cpu>(
 ) {
     let mut entries = [const { MaybeUninit::uninit() }; MAX_RANK * MAX_RANK + 1];
     let mut noise = [const { MaybeUninit::uninit() }; 2 * MAX_RANK + 1];
-    let mut multiplicands = [const { MaybeUninit::uninit() }; MAX_RANK];
+    let mut multiplicands = [const { MaybeUninit::<Multiplicand>::uninit() }; MAX_RANK];
     let mut decoded = [const { MaybeUninit::uninit() }; MAX_RANK];
     let mut room = [const { MaybeUninit::uninit() }];
     let rows = if matrix == MatrixUse::Sampled { k } else { 0 };
@@ -33,10 +34,15 @@ pub fn with_workspace<C: Cpu>(
         )
     };
     let hasher = &mut Scheduler::new(cpu, k, entries, &mut room[0]);
-    operation(Workspace { hasher, noise, multiplicands, decoded });
+    operation(Workspace {
+        hasher,
+        noise,
+        multiplicands: multiplicands.as_flattened_mut(),
+        decoded,
+    });
     hasher.wipe();
     wipe_each(noise);
-    wipe_each(multiplicands);
+    wipe_each(multiplicands.as_flattened_mut());
 
     wipe_stack(if cfg!(optimised_for_size) {
         Depth::SMALL_VECTOR_KERNELS

@@ -31,6 +31,7 @@ pub use self::words::{
 };
 use crate::keccak::Permute;
 use crate::lanes::Lanes;
+pub use crate::single::multiply::Multiplicand;
 
 /// An instruction set that runs batches.
 ///

@@ -8,13 +8,13 @@
 //! the products can take its place in the cache.
 
 use kyber_core::backend::field::{Factor, GAMMAS, INVERSE_128, MONTGOMERY_RADIX, Q};
-use kyber_core::backend::{Multiplicand, N, NttPoly, Wiped};
+use kyber_core::backend::{N, NttPoly, Wiped};
 
 use super::poly::is_within;
 use super::{PairedPoly, Wide, WideNttPoly};
 use crate::bounds::{DECODED_BOUND, NTT_BOUND, PRODUCT_BOUND};
 use crate::lanes::{Factors, Vector, kernel};
-use crate::single::multiply::prepare_multiplicand;
+use crate::single::multiply::{Multiplicand, prepare_multiplicand};
 use crate::unroll::unroll;
 
 /// A constant by which a product is multiplied at no cost, to save a multiplication later.
@@ -157,7 +157,7 @@ fn shared<L: Wide, const K: usize>(
                         lanes,
                         #[inline(always)]
                         |j| {
-                            let a = lanes.splat_pair(&row[j].0[c].as_chunks().0[pair]);
+                            let a = lanes.splat_pair(&row[j][c].0.as_chunks().0[pair]);
                             (a, a)
                         },
                         &b,

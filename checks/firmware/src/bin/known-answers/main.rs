@@ -1,4 +1,4 @@
-//! Checks known answers of every algorithm, and the stack of ML-KEM-768, on a Cortex-M4. There is no
+//! Checks known answers of every algorithm, wiping, and the stack of ML-KEM-768, on a Cortex-M4. There is no
 //! `std` and no allocator, so the build fails if the library comes to need either.
 //!
 //! ```text
@@ -9,19 +9,19 @@
 #![no_main]
 
 mod accumulated;
-mod stack;
+mod wiping;
 
 use core::{hint::black_box, panic::PanicInfo};
 
 use cortex_m_rt::{ExceptionFrame, entry, exception};
-use cortex_m_semihosting::debug::{EXIT_FAILURE, EXIT_SUCCESS, ExitStatus};
 use cortex_m_semihosting::hprintln;
+use kyber_firmware::{exit, stack};
 use kyber_simd::{
     Backend, Kyber512, Kyber768, Kyber1024, MlKem512, MlKem768, MlKem1024, ParameterSet, Seed,
 };
 
 /// What each operation of ML-KEM-768 may use.
-const STACK_LIMIT: usize = 16 * 1024;
+const STACK_LIMIT: usize = 8 * 1024;
 
 #[entry]
 fn main() -> ! {
@@ -36,13 +36,18 @@ fn main() -> ! {
     accumulated::check::<Kyber1024>(1, 0x9c5275d2da17a6d14fc3c0eec9bd4b3b);
     hprintln!("the known answers hold");
 
+    wiping::check::<MlKem512>();
+    wiping::check::<MlKem768>();
+    wiping::check::<MlKem1024>();
+    hprintln!("what decapsulation leaves on the stack does not depend on the private key");
+
     stack::check_measurement();
     hprintln!("bytes of stack  keygen  encaps  decaps");
     report_stack::<MlKem512>();
     let most = report_stack::<MlKem768>();
     report_stack::<MlKem1024>();
     assert!(most <= STACK_LIMIT, "ML-KEM-768 uses {most} bytes of stack, over {STACK_LIMIT}");
-    exit(EXIT_SUCCESS)
+    exit(true)
 }
 
 /// Prints the stack of each operation, the caller's keys aside, and returns the most.
@@ -63,17 +68,11 @@ fn report_stack<P: ParameterSet>() -> usize {
 #[panic_handler]
 fn panic(info: &PanicInfo<'_>) -> ! {
     hprintln!("{}", info);
-    exit(EXIT_FAILURE)
+    exit(false)
 }
 
 /// The default handler would spin, and the emulator never end.
 #[exception]
 unsafe fn HardFault(frame: &ExceptionFrame) -> ! {
     panic!("hard fault: {frame:?}")
-}
-
-fn exit(status: ExitStatus) -> ! {
-    loop {
-        cortex_m_semihosting::debug::exit(status);
-    }
 }

@@ -5,7 +5,6 @@ use core::hint::black_box;
 use crate::backend::field::{self, Q};
 use crate::backend::{EncodedPoly, N, NttPoly, Poly, is_within};
 
-/// ByteEncode₁₂ (FIPS 203, section 4.2.1) of the representatives in 0..q. Input: any.
 pub fn encode(f_hat: &NttPoly, bytes: &mut EncodedPoly) {
     byte_encode::<12>(&f_hat.0, bytes, field::canonical);
 }
@@ -29,7 +28,6 @@ pub fn is_reduced(bytes: &EncodedPoly) -> bool {
     all & FIELDS << 12 == 0
 }
 
-/// ByteEncode_d(Compress_d(f)) into 32d bytes, for d = 1, 4, 5, 10 or 11. Input: |c| < 2q.
 pub fn compress(d: usize, f: &Poly, bytes: &mut [u8]) {
     fn to_bits<const D: usize>(f: &Poly, bytes: &mut [u8]) {
         byte_encode::<D>(&f.0, bytes, |c| field::compress(D, c));
@@ -45,7 +43,6 @@ pub fn compress(d: usize, f: &Poly, bytes: &mut [u8]) {
     }
 }
 
-/// Decompress_d(ByteDecode_d(bytes)) of 32d bytes, for the same d. Output: 0 ≤ c < q.
 pub fn decompress(d: usize, bytes: &[u8], f: &mut Poly) {
     fn from_bits<const D: usize>(bytes: &[u8], f: &mut Poly) {
         byte_decode::<D>(bytes, &mut f.0, |c, bits| *c = field::decompress(D, bits));
@@ -62,7 +59,8 @@ pub fn decompress(d: usize, bytes: &[u8], f: &mut Poly) {
 
 pub fn difference(a: &[u8], b: &[u8]) -> u32 {
     debug_assert_eq!(a.len(), b.len());
-    a.iter().zip(b).fold(0, |bits, (a, b)| bits | (a ^ b)).into()
+    let words = a.as_chunks().0.iter().zip(b.as_chunks().0);
+    words.fold(0, |bits, (&a, &b)| bits | (u32::from_ne_bytes(a) ^ u32::from_ne_bytes(b)))
 }
 
 /// Algorithm 5, on the `D` bits that `to_bits` makes of each coefficient.

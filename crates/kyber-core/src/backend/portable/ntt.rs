@@ -62,7 +62,7 @@ fn inverse_layer<const LEN: usize>(f: &mut [i16; N]) {
     }
 }
 
-fn scale(f: &mut [i16; N], factor: Factor) {
+pub(super) fn scale(f: &mut [i16; N], factor: Factor) {
     for c in f {
         *c = multiply(*c, factor);
     }

@@ -2,7 +2,7 @@
 
 use super::encode::byte_decode;
 use crate::backend::field::Q;
-use crate::backend::{N, Noise, NttPoly, Poly};
+use crate::backend::{N, Noise, NttPoly, Poly, SHAKE128};
 
 /// Lines 4 to 16 of Algorithm 7: appends the candidates of `stream` that are below q to the `count`
 /// coefficients that `a_hat` has, until it is full, and returns the new count.
@@ -23,7 +23,16 @@ pub fn accept_candidates(stream: &[u8], a_hat: &mut NttPoly, mut count: usize) -
     count
 }
 
-/// Adds SamplePolyCBD(`noise`) (Algorithm 8) to `f`, whose bound grows by η.
+/// The same on the words of a state.
+pub fn accept_block(xof: &[u64; 25], a_hat: &mut NttPoly, count: usize) -> usize {
+    let mut block = [0; SHAKE128.rate];
+    for (bytes, word) in block.as_chunks_mut().0.iter_mut().zip(xof) {
+        *bytes = word.to_le_bytes();
+    }
+    accept_candidates(&block, a_hat, count)
+}
+
+/// Algorithm 8, added to `f`.
 pub fn add_noise(noise: &Noise, f: &mut Poly) {
     match noise.eta {
         2 => byte_decode::<4>(noise.bytes(), &mut f.0, add_binomial::<2>),

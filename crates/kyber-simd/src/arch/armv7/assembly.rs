@@ -1,19 +1,20 @@
 //! What surrounds the assembly of every kernel.
 
-/// `asm!` with NEON, the macros of `arithmetic.s`, q in each lane of q4, and all 16 vector registers
-/// at its disposal. The CPU must have NEON.
+/// `asm!` with NEON, the macros of `arithmetic.s` and `fields.s`, q in each lane of q4, and all 16 vector
+/// registers at its disposal. The CPU must have NEON.
 macro_rules! neon {
-    ($code:literal, $($operands:tt)*) => {
+    ($code:expr, $($operands:tt)*) => {
         core::arch::asm!(
             ".fpu neon",
             include_str!("arithmetic.s"),
+            include_str!("fields.s"),
             // These are callee-saved, and a soft-float target would ignore them as clobbers.
             "vpush {{q4-q7}}",
             "vdup.16 q4, {modulus}",
             $code,
             "vpop {{q4-q7}}",
             // The next kernel in this object file defines them again.
-            ".irp name, multiply, reduce, forward, inverse, transpose",
+            ".irp name, multiply, reduce, forward, inverse, transpose, field_mask, halve, join, unpack, pack",
             ".purgem \\name",
             ".endr",
             modulus = in(reg) i32::from(kyber_core::backend::field::Q),

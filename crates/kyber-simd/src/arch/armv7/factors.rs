@@ -13,6 +13,13 @@ pub struct Factors {
 impl Factors {
     const UNUSED: Self = Self { z: [0; 8], zq: [0; 8] };
 
+    /// `factor` in lane 0.
+    pub const fn single(factor: Factor) -> Self {
+        let mut factors = Self::UNUSED;
+        factors.set(0, factor);
+        factors
+    }
+
     const fn set(&mut self, lane: usize, factor: Factor) {
         self.z[lane] = factor.times(MONTGOMERY_RADIX).value;
         self.zq[lane] = self.z[lane].wrapping_mul(Q_INVERSE);
@@ -87,13 +94,6 @@ impl Block {
         block
     }
 }
-
-/// 2¹⁶ in lane 0.
-pub static RADIX: Factors = {
-    let mut radix = Factors::UNUSED;
-    radix.set(0, MONTGOMERY_RADIX);
-    radix
-};
 
 /// The γ of each coefficient pair, in order.
 pub static TWISTS: [Factors; 16] = {

@@ -1,118 +1,114 @@
-//! Products in T_q, eight coefficient pairs at a time.
-//!
-//! BaseCaseMultiply (FIPS 203, Algorithm 12) is c₀ = a₀b₀ + a₁b₁γ and c₁ = a₀b₁ + a₁b₀. Where ĝ has a
-//! group of eight pairs, a multiplicand has their b₀ and then their b₁ in its first half, and their
-//! b₁γ in its second. All are times the 2¹⁶ that the reduction of the sums will remove.
+//! Sums, and products in T_q, sixteen coefficients at a time. The portable backend has the derivation.
 
-use kyber_core::backend::field::{Q, Q_INVERSE};
-use kyber_core::backend::{Multiplicand, NttPoly, is_within};
+use kyber_core::backend::field::{MONTGOMERY_RADIX, Q, Q_INVERSE};
+use kyber_core::backend::{N, NttPoly, is_within};
 
 use super::Armv7Neon;
 use super::assembly::neon;
-use super::factors::{RADIX, TWISTS};
+use super::factors::{Factors, TWISTS};
 
 impl Armv7Neon {
-    /// Fills a multiplicand. Output: |c| < 0.66q.
-    pub(super) fn lay_out(self, g_hat: &NttPoly, multiplicand: &mut Multiplicand) {
-        debug_assert!(is_within(&g_hat.0, 6 * Q));
-        let [plain, twisted] = &mut multiplicand.0;
-        // SAFETY: `self` proves NEON. Eight steps of two groups are one aligned polynomial at each
-        // of the three pointers, and the whole table.
+    /// f ← f + `factor` · g, not reduced.
+    pub(super) fn add_multiple(self, f: &mut [i16; N], factor: i16, g: &[i16; N]) {
+        // SAFETY: `self` proves NEON. Sixteen steps are one polynomial at each pointer.
         unsafe {
             neon!(
                 r"
-                vld1.16 {{q0, q1}}, [{radix}:128]
-            2:  vld2.16 {{q8, q9}}, [{g}:256]!                              @ b₀, b₁
-                vld2.16 {{q10, q11}}, [{g}:256]!
-
-                multiply q12, q8,  d0[0], d2[0],   q13, q9,  d0[0], d2[0]
-                multiply q14, q10, d0[0], d2[0],   q15, q11, d0[0], d2[0]
-                vldm {gammas}!, {{q8-q11}}
-                vstm {plain}!, {{q12-q15}}
-
-                multiply q2, q13, q8, q9,          q3, q15, q10, q11        @ b₁γ
-                vst1.16 {{q2}}, [{twisted}:128], {group}
-                vst1.16 {{q3}}, [{twisted}:128], {group}
+                vdup.16  q0, {factor}
+            2:  vld1.16  {{q8, q9}}, [{f}]
+                vld1.16  {{q10, q11}}, [{g}]!
+                vmla.i16 q8, q10, q0
+                vmla.i16 q9, q11, q0
+                vst1.16  {{q8, q9}}, [{f}]!
                 subs {steps}, #1
                 bne  2b
                 ",
-                g = inout(reg) g_hat.0.as_ptr() => _,
-                plain = inout(reg) plain.as_mut_ptr() => _,
-                twisted = inout(reg) twisted.as_mut_ptr() => _,
-                radix = in(reg) &RADIX,
-                gammas = inout(reg) TWISTS.as_ptr() => _,
-                group = in(reg) size_of::<[i16; 16]>(),
-                steps = inout(reg) 8 => _,
+                f = inout(reg) f.as_mut_ptr() => _,
+                g = inout(reg) g.as_ptr() => _,
+                factor = in(reg) i32::from(factor),
+                steps = inout(reg) 16 => _,
             );
         }
     }
 
-    /// Eight products of 2¹² and 0.66q reduce to less than 0.33q + q/2.
-    pub(super) fn sum_products(
-        self,
-        f_hat: &[NttPoly],
-        g_hat: &[Multiplicand],
-        h_hat: &mut NttPoly,
-    ) {
-        assert!(f_hat.len() == g_hat.len() && f_hat.len() >= 2);
-        // SAFETY: `self` proves NEON. Each of the 16 groups is read once in each aligned polynomial
-        // and half of a multiplicand, whose number was checked, and written once in `h_hat`.
+    /// Output: |c| < 0.66q.
+    pub(super) fn multiply_by_radix(self, g_hat: &mut NttPoly) {
+        debug_assert!(is_within(&g_hat.0, 6 * Q));
+        // SAFETY: `self` proves NEON. Sixteen steps update one aligned polynomial.
         unsafe {
             neon!(
                 r"
-                @ Adds one term to c₀ in q12 and q13 and to c₁ in q14 and q15, or starts them.
-                .macro term first
-                    vld2.16 {{q0, q1}}, [{f}:256], {stride}                 @ a₀, a₁
-                    vld1.16 {{q8, q9}}, [{g}:256], {stride}                 @ b₀, b₁
-                    vld1.16 {{q10}}, [{g}:128], {stride}                    @ b₁γ
-                    \first    q12, d0, d16
-                    \first    q13, d1, d17
-                    \first    q14, d0, d18
-                    \first    q15, d1, d19
-                    vmlal.s16 q12, d2, d20
-                    vmlal.s16 q13, d3, d21
-                    vmlal.s16 q14, d2, d16
-                    vmlal.s16 q15, d3, d17
-                .endm
-
-                vdup.16 q5, {q_inverse}
-            2:  term vmull.s16
-                sub  {count}, {length}, #512
-            3:  term vmlal.s16
-                subs {count}, #512
-                bne  3b
-
-                @ Montgomery reduction: high half − ⌊t · q/2¹⁶⌋, with t = low half · q⁻¹ mod 2¹⁶.
-                vuzp.16     q12, q13
-                vuzp.16     q14, q15
-                vmul.i16    q12, q12, q5
-                vmul.i16    q14, q14, q5
-                vqdmulh.s16 q12, q12, q4
-                vqdmulh.s16 q14, q14, q4
-                vshr.s16    q12, q12, #1
-                vshr.s16    q14, q14, #1
-                vsub.i16    q2, q13, q12
-                vsub.i16    q3, q15, q14
-                vst2.16 {{q2, q3}}, [{h}:256]!
-
-                sub {f}, {f}, {length}                                      @ the next group
-                sub {g}, {g}, {length}, lsl #1
-                add {f}, #32
-                add {g}, #32
-                subs {groups}, #1
-                bne 2b
-                .purgem term
+                vld1.16 {{q0, q1}}, [{radix}:128]
+            2:  vld1.16 {{q8, q9}}, [{g}:256]
+                multiply q10, q8, d0[0], d2[0],   q11, q9, d0[0], d2[0]
+                vst1.16 {{q10, q11}}, [{g}:256]!
+                subs {steps}, #1
+                bne  2b
                 ",
-                f = inout(reg) f_hat.as_ptr() => _,
-                g = inout(reg) g_hat.as_ptr() => _,
-                h = inout(reg) h_hat.0.as_mut_ptr() => _,
-                groups = inout(reg) 16 => _,
-                length = in(reg) size_of_val(f_hat),
-                stride = in(reg) size_of::<NttPoly>(),
-                q_inverse = in(reg) i32::from(Q_INVERSE),
-                count = out(reg) _,
+                g = inout(reg) g_hat.0.as_mut_ptr() => _,
+                radix = in(reg) const { &Factors::single(MONTGOMERY_RADIX) },
+                steps = inout(reg) 16 => _,
             );
         }
-        debug_assert!(is_within(&h_hat.0, Q));
+    }
+
+    pub(super) fn multiply_and_add(self, f_hat: &NttPoly, g_hat: &NttPoly, sum: &mut NttPoly) {
+        // SAFETY: `self` proves NEON. Sixteen steps are one aligned polynomial at each of the three pointers, and
+        // the whole table.
+        unsafe {
+            neon!(
+                r"
+                vdup.16 q5, {q_inverse}
+                vdup.16 d12, {radix}
+            2:  vld2.16 {{q10, q11}}, [{g}:256]!                            @ b₀, b₁
+                vldm    {gammas}!, {{q12, q13}}
+                vld2.16 {{q8, q9}}, [{f}:256]!                              @ a₀, a₁
+                vld2.16 {{q0, q1}}, [{sum}:256]
+
+                @ b₁γ into q3, as in `multiply`. The sums start from 2¹⁶ times those so far.
+                vmul.i16    q2, q11, q13
+                vqdmulh.s16 q3, q11, q12
+                vmull.s16   q14, d2, d12
+                vmull.s16   q15, d3, d12
+                vqdmulh.s16 q2, q2, q4
+                vmull.s16   q12, d0, d12
+                vmull.s16   q13, d1, d12
+                vhsub.s16   q3, q3, q2
+
+                @ c₀ in q12 and q13, and c₁ in q14 and q15.
+                vmlal.s16 q14, d16, d22
+                vmlal.s16 q15, d17, d23
+                vmlal.s16 q12, d16, d20
+                vmlal.s16 q13, d17, d21
+                vmlal.s16 q14, d18, d20
+                vmlal.s16 q15, d19, d21
+                vmlal.s16 q12, d18, d6
+                vmlal.s16 q13, d19, d7
+
+                @ Montgomery reduction: high half − ⌊t · q/2¹⁶⌋, with t = low half · q⁻¹ mod 2¹⁶.
+                vuzp.16     q14, q15
+                vuzp.16     q12, q13
+                vmul.i16    q14, q14, q5
+                vmul.i16    q12, q12, q5
+                vqdmulh.s16 q14, q14, q4
+                vqdmulh.s16 q12, q12, q4
+                vshr.s16    q14, q14, #1
+                vshr.s16    q12, q12, #1
+                vsub.i16    q1, q15, q14
+                vsub.i16    q0, q13, q12
+                vst2.16 {{q0, q1}}, [{sum}:256]!
+                subs {steps}, #1
+                bne  2b
+                ",
+                f = inout(reg) f_hat.0.as_ptr() => _,
+                g = inout(reg) g_hat.0.as_ptr() => _,
+                sum = inout(reg) sum.0.as_mut_ptr() => _,
+                gammas = inout(reg) TWISTS.as_ptr() => _,
+                radix = in(reg) i32::from(MONTGOMERY_RADIX.value),
+                q_inverse = in(reg) i32::from(Q_INVERSE),
+                steps = inout(reg) 16 => _,
+            );
+        }
+        debug_assert!(is_within(&sum.0, Q));
     }
 }

@@ -15,7 +15,7 @@ use kyber_core::backend::from_kernels;
 
 use self::keccak::U64x4;
 use self::lanes::I16x16;
-use crate::keccak::States;
+use crate::keccak::{LaneSet, States};
 use crate::single::sample::{self, CANDIDATES};
 use crate::single::{Cpu, Vectorized};
 
@@ -47,7 +47,7 @@ impl Cpu for Avx2 {
     }
 
     #[inline(always)]
-    fn permute_group(self, states: &mut States<U64x4>) {
+    fn permute_group(self, states: &mut States<U64x4>, _: LaneSet) {
         // SAFETY: `self` proves AVX2.
         unsafe { keccak::permute_four(states) }
     }

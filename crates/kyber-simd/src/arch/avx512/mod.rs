@@ -14,7 +14,7 @@ use kyber_core::Backend;
 use kyber_core::backend::{Noise, from_kernels};
 
 use self::keccak::U64x4;
-use crate::keccak::States;
+use crate::keccak::{LaneSet, States};
 use crate::single::ntt::{self, InverseScale};
 use crate::single::sample::CANDIDATES;
 use crate::single::vectors::{Coefficients, Room};
@@ -76,7 +76,7 @@ impl Cpu for Avx512 {
     }
 
     #[inline(always)]
-    fn permute_group(self, states: &mut States<U64x4>) {
+    fn permute_group(self, states: &mut States<U64x4>, _: LaneSet) {
         // SAFETY: `self` proves AVX-512 F and VL.
         unsafe {
             match keccak::prefers_plain_xor() {

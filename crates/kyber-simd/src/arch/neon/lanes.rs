@@ -6,6 +6,7 @@ use core::ops::{Shl, Shr};
 use kyber_core::backend::field::{Q, Q_INVERSE};
 
 use super::Neon;
+use super::keccak::Form;
 use crate::lanes::{Lanes, Vector, impl_operators};
 
 /// A 128-bit register.
@@ -164,7 +165,7 @@ impl Vector for I16x8 {
 
     #[inline(always)]
     fn mask_bits(self) -> u32 {
-        let weights = Neon { sha3: None }.load(&[1, 2, 4, 8, 16, 32, 64, 128]);
+        let weights = Neon(Form::Four).load(&[1, 2, 4, 8, 16, 32, 64, 128]);
         // SAFETY: the target has NEON.
         u32::from(unsafe { vaddvq_s16((self & weights).0) } as u16)
     }

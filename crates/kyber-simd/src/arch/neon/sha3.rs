@@ -1,26 +1,20 @@
-//! Two-way Keccak with EOR3, RAX1, XAR and BCAX.
+//! Two-way Keccak with EOR3, RAX1, XAR and BCAX throughout.
 //!
 //! These leave so few temporaries that the state stays in registers if each step of a round runs
 //! over all of it, as in FIPS 202. The row-by-row order of [`crate::keccak::permute`] would spill.
 
 use core::arch::aarch64::*;
-use core::arch::asm;
+use core::array;
 
-use super::keccak::U64x2;
-use crate::keccak::{MOD_5, ROUND_CONSTANTS, SOURCES, Source, States, Word};
+use super::keccak::{Pairs, U64x2};
+use crate::keccak::{MOD_5, ROUND_CONSTANTS, SOURCES, Source, State, Word};
 use crate::unroll::unroll;
 
 cpufeatures::new!(features, "sha3");
 
-/// The rows whose χ uses BCAX.
-///
-/// Apple's cores run the SHA3 instructions on every vector pipe. Arm's run them on one, where using
-/// them throughout is slower than plain NEON, so most of χ is left to the other pipes.
-const BCAX_ROWS: usize = if cfg!(target_vendor = "apple") { 5 } else { 1 };
-
 /// Proof that the CPU has the SHA3 instructions.
 #[derive(Clone, Copy)]
-pub(super) struct Sha3(pub(super) ());
+pub struct Sha3(pub(super) ());
 
 impl Sha3 {
     #[inline]
@@ -28,24 +22,37 @@ impl Sha3 {
         features::get().then_some(Self(()))
     }
 
+    /// Permutes the two states of one `pair`.
     #[inline(always)]
-    pub fn permute_two(self, states: &mut States<U64x2>) {
+    pub fn permute_pair<const COUNT: usize>(self, words: &mut Pairs<COUNT>, pair: usize) {
         // SAFETY: `self` proves SHA3.
-        unsafe { permute_two(states) }
+        unsafe { permute_pair(words, pair) }
+    }
+
+    /// Permutes one state, in both lanes.
+    #[inline(always)]
+    pub fn permute_one(self, state: &mut State) {
+        let bytes = state.0.as_chunks_mut().0;
+        // SAFETY: the target has NEON.
+        let mut words =
+            array::from_fn(|i| [U64x2(unsafe { vdupq_n_u64(u64::from_le_bytes(bytes[i])) })]);
+        self.permute_pair(&mut words, 0);
+        for (bytes, [word]) in bytes.iter_mut().zip(&words) {
+            // SAFETY: the target has NEON.
+            *bytes = unsafe { vgetq_lane_u64::<0>(word.0) }.to_le_bytes();
+        }
     }
 }
 
 #[inline(never)]
 #[target_feature(enable = "sha3")]
-fn permute_two(states: &mut States<U64x2>) {
-    permute(&mut states.0);
-}
-
-#[inline]
-#[target_feature(enable = "sha3")]
-pub(super) fn permute(words: &mut [U64x2; 25]) {
+fn permute_pair<const COUNT: usize>(words: &mut Pairs<COUNT>, pair: usize) {
+    let mut a = array::from_fn(|i| words[i][pair]);
     for &constant in &ROUND_CONSTANTS {
-        round(words, constant);
+        round(&mut a, constant);
+    }
+    for (target, word) in words.iter_mut().zip(&a) {
+        target[pair] = *word;
     }
 }
 
@@ -77,25 +84,8 @@ fn round(a: &mut [U64x2; 25], constant: u64) {
     for y in 0..5 {
         for x in 0..5 {
             let [b0, b1, b2] = [x, MOD_5[x + 1], MOD_5[x + 2]].map(|x| b[x + 5 * y].0);
-            a[x + 5 * y].0 =
-                if y < BCAX_ROWS { vbcaxq_u64(b0, b2, b1) } else { chi_without_bcax(b0, b1, b2) };
+            a[x + 5 * y].0 = vbcaxq_u64(b0, b2, b1);
         }
     }
     a[0] = a[0].xor_constant(constant);
-}
-
-/// a ⊕ (¬b ∧ c) as two instructions, which the compiler would merge if they were intrinsics.
-#[inline(always)]
-fn chi_without_bcax(a: uint64x2_t, b: uint64x2_t, c: uint64x2_t) -> uint64x2_t {
-    let result;
-    // SAFETY: the target has NEON, and these touch only their operands.
-    unsafe {
-        asm!(
-            "bic {result:v}.16b, {c:v}.16b, {b:v}.16b",
-            "eor {result:v}.16b, {result:v}.16b, {a:v}.16b",
-            result = out(vreg) result, a = in(vreg) a, b = in(vreg) b, c = in(vreg) c,
-            options(pure, nomem, nostack, preserves_flags),
-        );
-    }
-    result
 }

@@ -1,20 +1,18 @@
-//! Batches of eight, whose Keccak is four pairs in turn.
+//! Batches of eight, whose Keccak takes as many states at a time as suit the core.
 //!
 //! Slicing would save the shifts, but by llvm-mca its loads and stores cost more on Neoverse N1 and Cortex-A72.
 
 use core::arch::aarch64::*;
-use core::array;
 
-use super::keccak::U64x2;
+use super::keccak::{Form, Pairs};
 use super::lanes::I16x8;
-use super::{Neon, sha3};
-use crate::keccak::permute;
+use super::{Neon, woven};
 use crate::wide::{BreakEven, SecondState, Wide, WideState};
 
 impl Wide for Neon {
     const MERGES_FOUR_LAYERS: bool = true;
 
-    /// Nobody has timed these, so they are cautious: only a nearly full group runs wide.
+    /// Modelled by `checks/cycles`: a group gains so little that it must be nearly full.
     const BREAK_EVEN: BreakEven = BreakEven {
         generate: 8,
         encapsulate: 8,
@@ -50,32 +48,13 @@ impl Wide for Neon {
 
     #[inline(always)]
     fn permute_wide(self, state: &mut WideState<Self>, _second: &mut SecondState<Self>) {
-        match self.sha3 {
-            // SAFETY: the token proves SHA3.
-            Some(_) => unsafe { permute_with_sha3(state) },
-            None => permute_without_sha3(state),
-        }
-    }
-}
-
-#[inline(never)]
-#[target_feature(enable = "sha3")]
-fn permute_with_sha3(state: &mut WideState<Neon>) {
-    for_each_pair(state, |words| sha3::permute(words));
-}
-
-#[inline(never)]
-fn permute_without_sha3(state: &mut WideState<Neon>) {
-    for_each_pair(state, permute);
-}
-
-#[inline(always)]
-fn for_each_pair(state: &mut WideState<Neon>, permute: impl Fn(&mut [U64x2; 25])) {
-    for pair in 0..4 {
-        let mut words = array::from_fn(|i| U64x2(state[i][pair].halves()));
-        permute(&mut words);
-        for (target, word) in state.iter_mut().zip(words) {
-            target[pair] = I16x8::from_halves(word.0);
+        // SAFETY: both are 25 times four transparent vectors of 128 bits.
+        let words = unsafe { &mut *core::ptr::from_mut(state).cast::<Pairs<4>>() };
+        match self.0 {
+            Form::One => woven::permute_eight_in_turn(words),
+            Form::Two(sha3) => (0..4).for_each(|pair| sha3.permute_pair(words, pair)),
+            Form::Three(sha3) => woven::permute_eight(Some(sha3), words),
+            Form::Four => woven::permute_eight(None, words),
         }
     }
 }

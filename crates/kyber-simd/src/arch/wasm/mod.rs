@@ -17,7 +17,7 @@ use kyber_core::backend::{Noise, from_kernels};
 
 use self::keccak::U64x2;
 use self::lanes::I16x8;
-use crate::keccak::States;
+use crate::keccak::{LaneSet, States};
 use crate::single::ntt::InverseScale;
 use crate::single::sample::{CANDIDATES, accept_candidates, window_start};
 use crate::single::vectors::{Coefficients, Room};
@@ -41,7 +41,7 @@ impl Cpu for Simd128 {
     }
 
     #[inline(always)]
-    fn permute_group(self, states: &mut States<U64x2>) {
+    fn permute_group(self, states: &mut States<U64x2>, _: LaneSet) {
         keccak::permute_words(&mut states.0);
     }
 

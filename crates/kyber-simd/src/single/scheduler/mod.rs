@@ -22,7 +22,7 @@ mod matrix;
 mod prfs;
 mod sponges;
 
-use kyber_core::backend::{HashFunction, Hasher, MatrixOrder, Noise, NttPoly, Plain};
+use kyber_core::backend::{HashFunction, Hasher, MatrixOrder, Noise, NttPoly, Plain, Row};
 
 use self::long_hash::LongHash;
 use self::matrix::Matrix;
@@ -104,7 +104,15 @@ impl<'a, C: Cpu> Scheduler<'a, C> {
     /// Runs announced work alone.
     #[inline(always)]
     fn step_announced(&mut self) {
-        self.step(&mut Prfs::new(&[0; 32], &mut []));
+        self.step(&mut Prfs::new(&[0; 32], 0, &mut []));
+    }
+
+    #[inline(always)]
+    fn await_row(&mut self, i: usize) -> &[NttPoly] {
+        while !self.matrix.has_row(i) {
+            self.step_announced();
+        }
+        self.matrix.row(i)
     }
 
     /// The lanes in which the next entries are to start.
@@ -134,7 +142,7 @@ impl<'a, C: Cpu> Scheduler<'a, C> {
         let blocks = first + second + self.matrix.backlog() + prfs.waiting();
         let steps = first.max(second).max(self.matrix.fewest_steps()).max(1);
         let extra = if blocks > C::WAYS * steps + excess { C::EXTRA_LANES } else { 0 };
-        LaneSet::first(C::WAYS + extra) - self.sponges.busy()
+        LaneSet::first(self.cpu.lanes() + extra) - self.sponges.busy()
     }
 }
 
@@ -143,11 +151,12 @@ impl<C: Cpu> Hasher for Scheduler<'_, C> {
         self.matrix.announce(rho, order);
     }
 
-    fn matrix_row(&mut self, i: usize) -> &[NttPoly] {
-        while !self.matrix.has_row(i) {
-            self.step_announced();
-        }
-        self.matrix.row(i)
+    fn matrix_row(&mut self, i: usize) -> Row<'_> {
+        Row::Decoded(self.await_row(i))
+    }
+
+    fn write_matrix_row(&mut self, i: usize, row: &mut [NttPoly]) {
+        row.copy_from_slice(self.await_row(i));
     }
 
     fn start_long_hash(&mut self, function: HashFunction, len: usize) {
@@ -190,7 +199,7 @@ impl<C: Cpu> Hasher for Scheduler<'_, C> {
             }
             // The lowest lane delays a long hash by a step, which is better than narrowing a wave for three.
             let lane = loop {
-                let mut free = LaneSet::first(C::WAYS) - self.sponges.busy();
+                let mut free = LaneSet::first(self.cpu.lanes()) - self.sponges.busy();
                 match if self.matrix.needs_wave() { free.next() } else { free.last() } {
                     Some(lane) => break lane,
                     None => self.step_announced(),
@@ -207,9 +216,9 @@ impl<C: Cpu> Hasher for Scheduler<'_, C> {
         });
     }
 
-    fn prf(&mut self, seed: &[u8; 32], noise: &mut [Noise]) {
+    fn prf(&mut self, seed: &[u8; 32], first: usize, noise: &mut [Noise]) {
         if !noise.is_empty() {
-            self.step(&mut Prfs::new(seed, noise));
+            self.step(&mut Prfs::new(seed, first, noise));
         }
     }
 }

@@ -12,20 +12,30 @@ const PADDING: Padding = Padding::of(HashFunction::J);
 
 pub struct Prfs<'a> {
     seed: &'a [u8; 32],
+    /// The n of the first `noise`.
+    first: usize,
     noise: &'a mut [Noise],
     started: usize,
     /// The lanes that are at their first block. They have the PRFs that started last, in order.
     fresh: LaneSet,
-    /// The lanes that are at the second block, which η = 3 needs, and the n of each.
+    /// The lanes that are at the second block, which η = 3 needs, and the `noise` of each.
     continued: LaneSet,
     numbers: [u8; MAX_LANES],
 }
 
 impl<'a> Prfs<'a> {
     #[inline(always)]
-    pub fn new(seed: &'a [u8; 32], noise: &'a mut [Noise]) -> Self {
+    pub fn new(seed: &'a [u8; 32], first: usize, noise: &'a mut [Noise]) -> Self {
         let none = LaneSet::EMPTY;
-        Self { seed, noise, started: 0, fresh: none, continued: none, numbers: [0; MAX_LANES] }
+        Self {
+            seed,
+            first,
+            noise,
+            started: 0,
+            fresh: none,
+            continued: none,
+            numbers: [0; MAX_LANES],
+        }
     }
 
     /// How many have not started.
@@ -42,7 +52,7 @@ impl<'a> Prfs<'a> {
     /// Starts the next PRFs in the `lanes`.
     #[inline(always)]
     pub fn start<C: Cpu>(&mut self, sponges: &mut Sponges<'_, C>, lanes: LaneSet) {
-        let mut n = self.started as u64;
+        let mut n = (self.first + self.started) as u64;
         (self.fresh, self.started) = (lanes, self.started + lanes.len());
         sponges.start(
             lanes,

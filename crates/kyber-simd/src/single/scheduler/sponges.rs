@@ -97,7 +97,7 @@ impl<'a, C: Cpu> Sponges<'a, C> {
         } else if C::EXTRA_LANES > 0 && !(self.busy - Self::FIRST_GROUP).is_empty() {
             cpu.permute_both(self.groups);
         } else {
-            cpu.permute_group(&mut self.groups[0]);
+            cpu.permute_group(&mut self.groups[0], self.busy);
         }
     }
 
