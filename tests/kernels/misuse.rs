@@ -49,7 +49,12 @@ fn sampling_survives_any_count<L: Wide>(lanes: L) {
 fn vector_kernels_refuse_wrong_lengths() {
     for kernels in all_kernels().into_iter().filter(|kernels| kernels.name() != "portable") {
         let (name, mut h_hat) = (kernels.name(), NttPoly::ZERO);
-        for (rank, other) in [(3, 2), (4, 0)] {
+        // The plain kernels of ARMv7 take any rank, and one polynomial for each multiplicand.
+        let lengths = match name {
+            "armv7-neon" => &[(3, 2), (4, 0)][..],
+            _ => &[(0, 0), (1, 2), (3, 2 * 2), (4, 0)],
+        };
+        for &(rank, other) in lengths {
             let (f_hat, g_hat) = (vec![NttPoly::ZERO; rank], vec![NttPoly::ZERO; other]);
             let multiply = || kernels.inner_product(Row::Decoded(&f_hat), &g_hat, &mut h_hat);
             assert!(panics(multiply), "{name}: {rank}");

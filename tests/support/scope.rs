@@ -46,6 +46,7 @@ fn setting(prefix: &str, when_built: Option<&str>) -> Option<String> {
 /// If the library selects another backend than the expected one.
 pub fn backends() -> Vec<Backend> {
     let mut backends: Vec<Backend> = kyber_simd::backends().collect();
+    assert!(EXPECTED_FORM.is_none() || EXPECTED_BACKEND.is_some(), "a form needs a backend");
     if let Some(expected) = &*EXPECTED_BACKEND {
         assert_eq!(
             backends[0].name(),

@@ -195,6 +195,7 @@ impl<P: ParameterSet> PreparedDecapsulationKey<P> {
 }
 
 impl<P: Clone + ParameterSet> Clone for PreparedDecapsulationKey<P> {
+    // The type is spelled out, as the snapshot of the interface has it.
     fn clone(&self) -> PreparedDecapsulationKey<P> {
         with_wiped_stack(
             Depth::COPIES,

@@ -44,6 +44,7 @@ impl<P: ParameterSet> DecapsulationKey<P> {
 }
 
 impl<P: Clone + ParameterSet> Clone for DecapsulationKey<P> {
+    // The type is spelled out, as the snapshot of the interface has it.
     fn clone(&self) -> DecapsulationKey<P> {
         with_wiped_stack(
             Depth::COPIES,

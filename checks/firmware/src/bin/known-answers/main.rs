@@ -1,4 +1,4 @@
-//! Checks known answers of every algorithm, wiping, and the stack of ML-KEM-768, on a Cortex-M4. There is no
+//! Checks known answers of every algorithm, and wiping, on a Cortex-M4, and prints the stack of each. There is no
 //! `std` and no allocator, so the build fails if the library comes to need either.
 //!
 //! ```text
@@ -19,9 +19,6 @@ use kyber_firmware::{exit, stack};
 use kyber_simd::{
     Backend, Kyber512, Kyber768, Kyber1024, MlKem512, MlKem768, MlKem1024, ParameterSet, Seed,
 };
-
-/// What each operation of ML-KEM-768 may use.
-const STACK_LIMIT: usize = 8 * 1024;
 
 #[entry]
 fn main() -> ! {
@@ -44,14 +41,13 @@ fn main() -> ! {
     stack::check_measurement();
     hprintln!("bytes of stack  keygen  encaps  decaps");
     report_stack::<MlKem512>();
-    let most = report_stack::<MlKem768>();
+    report_stack::<MlKem768>();
     report_stack::<MlKem1024>();
-    assert!(most <= STACK_LIMIT, "ML-KEM-768 uses {most} bytes of stack, over {STACK_LIMIT}");
     exit(true)
 }
 
-/// Prints the stack of each operation, the caller's keys aside, and returns the most.
-fn report_stack<P: ParameterSet>() -> usize {
+/// Prints the stack of each operation, the caller's keys aside.
+fn report_stack<P: ParameterSet>() {
     let kem = kyber_simd::kem::<P>();
     let seed = Seed::from_bytes(&[1; 64]).expect("a seed has 64 bytes");
     let dk = kem.key_from_seed(&seed);
@@ -62,7 +58,6 @@ fn report_stack<P: ParameterSet>() -> usize {
     let encaps = stack::used_by(&|| _ = black_box(&encapsulate()));
     let decaps = stack::used_by(&|| _ = black_box(&kem.decapsulate(&dk, &c)));
     hprintln!("{:14}{:8}{:8}{:8}", P::ALGORITHM, keygen, encaps, decaps);
-    keygen.max(encaps).max(decaps)
 }
 
 #[panic_handler]

@@ -1,4 +1,4 @@
-//! Checks the wiping of the stack after decapsulation, whose frames are the deepest.
+//! Checks the wiping of the stack after decapsulation, which has the most frames above its kernels.
 
 use core::hint::black_box;
 

@@ -8,7 +8,7 @@ macro_rules! neon {
             ".fpu neon",
             include_str!("arithmetic.s"),
             include_str!("fields.s"),
-            // These are callee-saved, and a soft-float target would ignore them as clobbers.
+            // These are callee-saved, and a target without NEON would ignore them as clobbers.
             "vpush {{q4-q7}}",
             "vdup.16 q4, {modulus}",
             $code,
@@ -19,7 +19,8 @@ macro_rules! neon {
             ".endr",
             modulus = in(reg) i32::from(kyber_core::backend::field::Q),
             $($operands)*
-            out("q0") _, out("q1") _, out("q2") _, out("q3") _,
+            // A target with VFP but without NEON knows q0 to q3 only by these names, and never uses the rest.
+            out("d0") _, out("d1") _, out("d2") _, out("d3") _, out("d4") _, out("d5") _, out("d6") _, out("d7") _,
             out("q8") _, out("q9") _, out("q10") _, out("q11") _,
             out("q12") _, out("q13") _, out("q14") _, out("q15") _,
         )

@@ -10,10 +10,10 @@
 
 @ `do` is vldr or vstr.
 .macro words do
-    .set word_offset, 0
+    .set .L_word_offset, 0
     .irp d, 0, 2, 4, 6, 8,  1, 3, 5, 7, 9,  10, 12, 14, 16, 18,  11, 13, 15, 17, 19,  20, 21, 22, 23, 24
-        \do d\d, [{state}, #word_offset]
-        .set word_offset, word_offset + 8
+        \do d\d, [{state}, #.L_word_offset]
+        .set .L_word_offset, .L_word_offset + 8
     .endr
 .endm
 

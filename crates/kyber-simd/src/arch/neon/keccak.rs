@@ -6,7 +6,7 @@ use super::sha3::Sha3;
 use super::{Neon, woven};
 use crate::keccak::{Block, Interleaved, Permute, State, Word};
 
-/// How many states a core permutes best at once. docs/backends.md has the modelled cycles of each form.
+/// How many states a core permutes best at once.
 #[derive(Clone, Copy)]
 pub enum Form {
     /// One in general-purpose registers, on a core that has no pipes to spare.

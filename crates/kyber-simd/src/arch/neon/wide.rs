@@ -12,7 +12,7 @@ use crate::wide::{BreakEven, SecondState, Wide, WideState};
 impl Wide for Neon {
     const MERGES_FOUR_LAYERS: bool = true;
 
-    /// Modelled by `checks/cycles`: a group gains so little that it must be nearly full.
+    /// By the model of `checks/cycles`, a group gains so little that it must be nearly full.
     const BREAK_EVEN: BreakEven = BreakEven {
         generate: 8,
         encapsulate: 8,

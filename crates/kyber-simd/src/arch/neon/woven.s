@@ -12,6 +12,8 @@
 //
 // A scalar word is never rotated by an instruction of its own. It stays rotated right by its *debt*, which the
 // shifted operand of its next use pays for free.
+//
+// Symbols outlive the assembly, so their names start with `.L_`, which no symbol of Rust or C does.
 
 // ---- Registers. x18 and x29 belong to the platform, and are never touched.
 
@@ -45,31 +47,31 @@ name t1, 25, 27
 name t2, 27, 29
 name t3, 28, 30
 
-// ---- The frame.
+// ---- The frame. No register is left to point to one of Rust's, so unwind tables do not describe it.
 
-.set LENT_WORDS, 0
-.set SCALAR_STATE, 16
-.set SCALAR_CONSTANT, 24
-.set VECTOR_STATES, 32
-.set VECTOR_CONSTANT, 40
-.set SAVED_X19, 48
-.set FRAME, 64
+.set .L_lent_words, 0
+.set .L_scalar_state, 16
+.set .L_scalar_constant, 24
+.set .L_vector_states, 32
+.set .L_vector_constant, 40
+.set .L_saved_x19, 48
+.set .L_frame, 64
 
 // ---- Choosing the lines that are assembled.
 
 .macro choose scalars, vectors
-    .set with_scalars, \scalars
-    .set with_vectors, \vectors
+    .set .L_with_scalars, \scalars
+    .set .L_with_vectors, \vectors
 .endm
 
 .macro scalar instruction:vararg
-    .if with_scalars
+    .if .L_with_scalars
         \instruction
     .endif
 .endm
 
 .macro vector instruction:vararg
-    .if with_vectors
+    .if .L_with_vectors
         \instruction
     .endif
 .endm
@@ -104,36 +106,36 @@ name t3, 28, 30
         \do 17, 11, 1, 10
         \do 11,  7, 2,  6
         \do  7, 10, 0,  3
-        scalar ldp x_0, x_1, [sp, #LENT_WORDS]
+        scalar ldp x_0, x_1, [sp, #.L_lent_words]
         \do 10,  1, 1,  1
     .endif
 .endm
 
 // ---- The debts. Those of θ's words are the ones that come out the same in every round, which `theta` checks.
 
-.set debt_d0, 0
-.set debt_d1, 19
-.set debt_d2, 44
-.set debt_d3, 22
-.set debt_d4, 43
+.set .L_debt_d0, 0
+.set .L_debt_d1, 19
+.set .L_debt_d2, 44
+.set .L_debt_d3, 22
+.set .L_debt_d4, 43
 
 .macro set_debt word, source, column, rotation
-    .set debt_\word, debt_d\column + \rotation
+    .set .L_debt_\word, .L_debt_d\column + \rotation
 .endm
 
 choose 0, 0
 .irp quarter, 0, 1, 2, 3
     cycle \quarter, set_debt
 .endr
-.set debt_0, debt_d0
-.set debt_1, debt_b1
+.set .L_debt_0, .L_debt_d0
+.set .L_debt_1, .L_debt_b1
 
 // A parity has the debt of the word with which it starts.
-.set debt_c0, debt_20
-.set debt_c1, debt_1
-.set debt_c2, debt_22
-.set debt_c3, debt_3
-.set debt_c4, debt_24
+.set .L_debt_c0, .L_debt_20
+.set .L_debt_c1, .L_debt_1
+.set .L_debt_c2, .L_debt_22
+.set .L_debt_c3, .L_debt_3
+.set .L_debt_c4, .L_debt_24
 
 // ---- The steps of a round.
 //
@@ -142,7 +144,7 @@ choose 0, 0
 
 // out ← a ⊕ b, with the debt of a.
 .macro xor out, a, b
-    scalar eor x_\out, x_\a, x_\b, ror #((debt_\a - debt_\b) & 63)
+    scalar eor x_\out, x_\a, x_\b, ror #((.L_debt_\a - .L_debt_\b) & 63)
     vector eor v_\out\().16b, v_\a\().16b, v_\b\().16b
 .endm
 
@@ -157,11 +159,11 @@ choose 0, 0
 
 // out ← left ⊕ (right ⋘ 1).
 .macro theta out, left, right
-    .if (debt_\right + 1 - debt_\out) & 63
+    .if (.L_debt_\right + 1 - .L_debt_\out) & 63
         .error "the debts do not repeat"
     .endif
-    scalar eor x_\out, x_\right, x_\left, ror #((debt_\out - debt_\left) & 63)
-    .if SHA3
+    scalar eor x_\out, x_\right, x_\left, ror #((.L_debt_\out - .L_debt_\left) & 63)
+    .if {SHA3}
         vector rax1 v_\out\().2d, v_\left\().2d, v_\right\().2d
     .else
         vector add v31.2d, v_\right\().2d, v_\right\().2d
@@ -171,11 +173,11 @@ choose 0, 0
 .endm
 
 // θ, ρ and π for one word.
-.set rotations, 0
+.set .L_rotations, 0
 .macro move word, source, column, rotation
-    scalar eor x_\word, x_d\column, x_\source, ror #((debt_d\column - debt_\source) & 63)
-    .set rotations, rotations + with_vectors
-    .if SHA3 && (rotations & 3)
+    scalar eor x_\word, x_d\column, x_\source, ror #((.L_debt_d\column - .L_debt_\source) & 63)
+    .set .L_rotations, .L_rotations + .L_with_vectors
+    .if {SHA3} && (.L_rotations & 3)
         vector xar v_\word\().2d, v_\source\().2d, v_d\column\().2d, #(64 - \rotation)
     .else
         vector eor v31.16b, v_\source\().16b, v_d\column\().16b
@@ -186,7 +188,7 @@ choose 0, 0
 
 // term ← ¬b ∧ c, with the debt of c. With `fused`, NEON leaves this to `add_term`.
 .macro and_not fused, term, b, c
-    scalar bic x_\term, x_\c, x_\b, ror #((debt_\c - debt_\b) & 63)
+    scalar bic x_\term, x_\c, x_\b, ror #((.L_debt_\c - .L_debt_\b) & 63)
     .if \fused == 0
         vector bic v_\term\().16b, v_\c\().16b, v_\b\().16b
     .endif
@@ -194,7 +196,7 @@ choose 0, 0
 
 // out ← a ⊕ term, where that is ¬b ∧ c.
 .macro add_term fused, out, a, term, b, c
-    scalar eor x_\out, x_\a, x_\term, ror #((debt_\a - debt_\c) & 63)
+    scalar eor x_\out, x_\a, x_\term, ror #((.L_debt_\a - .L_debt_\c) & 63)
     .if \fused
         vector bcax v_\out\().16b, v_\a\().16b, v_\c\().16b, v_\b\().16b
     .else
@@ -204,34 +206,34 @@ choose 0, 0
 
 // χ on the row a to e, in place but for b, which goes to `out`. t0 is a spare register.
 .macro chi a, b, c, d, e, out, t0
-    and_not  SHA3, \t0, \b, \c
+    and_not  {SHA3}, \t0, \b, \c
     and_not  0,    t1,  \d, \e
     and_not  0,    t2,  \e, \a
     and_not  0,    t3,  \a, \b
-    add_term SHA3, \a,   \a, \t0, \b, \c
-    and_not  SHA3, \t0, \c, \d
+    add_term {SHA3}, \a,   \a, \t0, \b, \c
+    and_not  {SHA3}, \t0, \c, \d
     add_term 0,    \e,   \e, t3,  \a, \b
-    add_term SHA3, \out, \b, \t0, \c, \d
+    add_term {SHA3}, \out, \b, \t0, \c, \d
     add_term 0,    \c,   \c, t1,  \d, \e
     add_term 0,    \d,   \d, t2,  \e, \a
 .endm
 
 // Leaves the next scalar constant in x_t3, which is zero after the last round.
 .macro iota
-    vector ldr  x_b1, [sp, #VECTOR_CONSTANT]
+    vector ldr  x_b1, [sp, #.L_vector_constant]
     vector ld1r {{v31.2d}}, [x_b1], #8
-    vector str  x_b1, [sp, #VECTOR_CONSTANT]
+    vector str  x_b1, [sp, #.L_vector_constant]
     vector eor  v_0.16b, v_0.16b, v31.16b
-    scalar ldr  x_t1, [sp, #SCALAR_CONSTANT]
+    scalar ldr  x_t1, [sp, #.L_scalar_constant]
     scalar ldp  x_t2, x_t3, [x_t1], #8
-    scalar str  x_t1, [sp, #SCALAR_CONSTANT]
+    scalar str  x_t1, [sp, #.L_scalar_constant]
     scalar eor  x_0, x_0, x_t2
 .endm
 
 // A round in twelve parts of about the same length.
 .macro part n
     .if \n == 0
-        scalar stp x_0, x_1, [sp, #LENT_WORDS]
+        scalar stp x_0, x_1, [sp, #.L_lent_words]
         xor c0, 20, 0
         xor c2, 22, 2
         xor c4, 24, 4
@@ -269,7 +271,7 @@ choose 0, 0
 // `do` is ldr or str.
 .macro vector_words do
     .irp word, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24
-        vector \do q\word, [x25, #(STRIDE * \word)]
+        vector \do q\word, [x25, #({STRIDE} * \word)]
     .endr
 .endm
 
@@ -277,29 +279,29 @@ choose 0, 0
 .macro scalar_words sign
     .irp word, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24
         .if \sign == 1
-            ldr x_\word, [x25, #(STRIDE * \word)]
+            ldr x_\word, [x25, #({STRIDE} * \word)]
         .endif
-        ror x_\word, x_\word, #((\sign * debt_\word) & 63)
+        ror x_\word, x_\word, #((\sign * .L_debt_\word) & 63)
         .if \sign == -1
-            str x_\word, [x25, #(STRIDE * \word)]
+            str x_\word, [x25, #({STRIDE} * \word)]
         .endif
     .endr
 .endm
 
 // ---- The permutation.
 
-    choose 1, VECTOR
-    sub sp, sp, #FRAME
-    str x19, [sp, #SAVED_X19]
-    vector stp x25, x26, [sp, #VECTOR_STATES]
+    choose 1, {VECTOR}
+    sub sp, sp, #.L_frame
+    str x19, [sp, #.L_saved_x19]
+    vector stp x25, x26, [sp, #.L_vector_states]
     vector_words ldr
     vector add x25, x25, #16
 
-2:  stp x25, x26, [sp, #SCALAR_STATE]
+2:  stp x25, x26, [sp, #.L_scalar_state]
     scalar_words 1
 3:
     .irp n, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11
-        .if SCALARS == 1
+        .if {SCALARS} == 1
             part \n
         .else
             choose 1, 0
@@ -312,28 +314,28 @@ choose 0, 0
             part ((2*\n+1)%12)
         .endif
     .endr
-    .if SCALARS == 2
+    .if {SCALARS} == 2
         // NEON's ι needs a general-purpose register, so its last part waits until the scalar round has ended.
         choose 0, 1
         part 11
         choose 1, 1
     .endif
     cbnz x_t3, 3b
-    ldr x25, [sp, #SCALAR_STATE]
+    ldr x25, [sp, #.L_scalar_state]
     scalar_words -1
 
     // If NEON is only half way, the next scalar state starts.
-    .if SCALARS == 2
-        ldr x26, [sp, #VECTOR_CONSTANT]
+    .if {SCALARS} == 2
+        ldr x26, [sp, #.L_vector_constant]
         ldr x27, [x26], #(-8 * 12)
         add x25, x25, #8
         cbnz x27, 2b
     .endif
 
-    vector ldr x25, [sp, #VECTOR_STATES]
+    vector ldr x25, [sp, #.L_vector_states]
     vector_words str
-    ldr x19, [sp, #SAVED_X19]
-    add sp, sp, #FRAME
+    ldr x19, [sp, #.L_saved_x19]
+    add sp, sp, #.L_frame
 
 // The next permutation in this object file defines the macros again.
 .irp macro, name, choose, scalar, vector, cycle, set_debt, xor, gather, theta, move, and_not, add_term, chi, iota, part
