@@ -24,6 +24,10 @@ pub const WINDOWS: [[u8; 16]; 2] = [
 
 /// The first of the two words that hold candidates 8`n` to 8`n` + 7.
 #[inline(always)]
+#[cfg_attr(
+    not(feature = "unstable-backend"),
+    allow(dead_code, reason = "x86 needs it for batches only")
+)]
 pub const fn window_start(n: usize) -> usize {
     3 * (n >> 1) + (n & 1)
 }
