@@ -13,13 +13,15 @@ pub struct Factors {
 impl Factors {
     const UNUSED: Self = Self { z: [0; 8], zq: [0; 8] };
 
-    /// `factor` in lane 0.
+    /// `factor` in lane 0. This and the next divide, so they are for compile time only.
+    #[inline]
     pub const fn single(factor: Factor) -> Self {
         let mut factors = Self::UNUSED;
         factors.set(0, factor);
         factors
     }
 
+    #[inline]
     const fn set(&mut self, lane: usize, factor: Factor) {
         self.z[lane] = factor.times(MONTGOMERY_RADIX).value;
         self.zq[lane] = self.z[lane].wrapping_mul(Q_INVERSE);

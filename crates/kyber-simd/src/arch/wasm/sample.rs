@@ -12,12 +12,17 @@ use crate::single::vectors::{Coefficients, Room, fill_in_loop};
 /// The polynomial of `noise`. Output: |c| ≤ η.
 #[inline(always)]
 pub fn sample_noise<'a>(noise: &Noise, room: &'a mut Room) -> &'a mut Coefficients {
-    let bytes = noise.bytes();
     match noise.eta {
-        2 => fill_in_loop::<Simd128>(room, |i| from_four_bits(bytes.as_chunks().0[i])),
-        3 => fill_in_loop::<Simd128>(room, |i| from_six_bits(bytes.as_chunks().0[i])),
+        2 => fill_in_loop::<Simd128>(room, |i| from_four_bits(chunk(noise, i))),
+        3 => fill_in_loop::<Simd128>(room, |i| from_six_bits(chunk(noise, i))),
         eta => unreachable!("no parameter set has η = {eta}"),
     }
+}
+
+/// The bytes of vector `i`.
+#[inline(always)]
+fn chunk<const LEN: usize>(noise: &Noise, i: usize) -> [u8; LEN] {
+    *noise.bytes()[LEN * i..].first_chunk().expect("there are 32 vectors")
 }
 
 /// A byte is two fields. Each of its two lanes takes a copy, and moves its own field to the top.
