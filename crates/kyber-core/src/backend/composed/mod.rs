@@ -24,6 +24,22 @@ impl<P: PlainKernels> Composed<P> {
         self.0.ntt(&f, f_hat);
     }
 
+    /// Entry `j` of `row`, which is made in `room` if need be.
+    ///
+    /// This must stay out of the caller's loop. There the compiler would test the `order` before the loop, also for
+    /// a row that has none, and so branch on whatever secret the stack last held in that place.
+    #[inline(never)]
+    fn entry<'a>(&self, row: &Row<'a>, j: usize, room: &'a mut NttPoly) -> &'a NttPoly {
+        match *row {
+            Row::Decoded(entries) => return &entries[j],
+            Row::Encoded(entries) => self.0.decode(&entries[j], room),
+            Row::Unsampled { rho, order, i, .. } => {
+                hasher::sample_ntt(&self.0, rho, order.suffix(i, j), room);
+            }
+        }
+        room
+    }
+
     /// Gives `then` the product of `row` and `vector`. Each half has a frame of its own, so that the
     /// polynomials of one are gone before those of the other come.
     #[inline(always)]
@@ -74,18 +90,7 @@ impl<P: PlainKernels> Kernels for Composed<P> {
         let mut room = NttPoly::ZERO;
         *h_hat = NttPoly::ZERO;
         for (j, g_hat) in vector[..row.rank()].iter().enumerate() {
-            let f_hat = match row {
-                Row::Decoded(entries) => &entries[j],
-                Row::Encoded(entries) => {
-                    self.0.decode(&entries[j], &mut room);
-                    &room
-                }
-                Row::Unsampled { rho, order, i, .. } => {
-                    hasher::sample_ntt(&self.0, rho, order.suffix(i, j), &mut room);
-                    &room
-                }
-            };
-            self.0.add_product(f_hat, g_hat, h_hat);
+            self.0.add_product(self.entry(&row, j, &mut room), g_hat, h_hat);
         }
     }
 
