@@ -18,10 +18,11 @@ const UNSCANNED_CRATES: [&str; 5] = ["paths", "taint", "kyber_costs", "der", "co
 
 /// These functions divide in other ways, and are given nothing but the length of an iterator, of base64 text or of an
 /// ASN.1 tag. Each is named by parts of its mangled symbol, in order.
-const GIVEN_ONLY_LENGTHS: [&[&str]; 6] = [
+const GIVEN_ONLY_LENGTHS: [&[&str]; 7] = [
     &["TrustedRandomAccessNoCoerce4size"],
     &["ZipImpl", "3new"],
     &["der..tag..Tag"],
+    &["der..header..Header", "6encode"],
     &["16last_block_start"],
     &["18base64_len_wrapped"],
     &["24encapsulated_len_wrapped"],
