@@ -5,6 +5,7 @@ kyber_schedule_pkg.sv
 common/kyber_rom.sv
 common/kyber_delay.sv
 common/kyber_valid_delay.sv
+common/kyber_shift_line.sv
 common/kyber_switched_delay.sv
 common/kyber_ram.sv
 common/kyber_fifo.sv
@@ -19,7 +20,7 @@ arith/kyber_mdc_stage.sv
 arith/kyber_mdc.sv
 arith/kyber_base_multiplier.sv
 arith/kyber_compressor.sv
-hash/kyber_keccak_theta.sv
+hash/kyber_keccak_parity.sv
 hash/kyber_keccak_chi.sv
 hash/kyber_keccak.sv
 hash/kyber_sponge.sv
@@ -31,6 +32,7 @@ bus/kyber_value_copy.sv
 bus/kyber_lane_store.sv
 bus/kyber_receiver.sv
 bus/kyber_sender.sv
+bus/kyber_wiper.sv
 bus/kyber_controller.sv
 hash/kyber_hash_engine.sv
 poly/kyber_unpacker.sv
@@ -39,7 +41,7 @@ poly/kyber_decoder.sv
 poly/kyber_transform_input.sv
 poly/kyber_transform_output.sv
 poly/kyber_transform.sv
-poly/kyber_factor_buffer.sv
+poly/kyber_vector_buffer.sv
 poly/kyber_row_accumulator.sv
 poly/kyber_row_multiplier.sv
 poly/kyber_packer.sv

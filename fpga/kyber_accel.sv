@@ -50,7 +50,8 @@ module kyber_accel
 
   kyber_controller #(.AllowExport(AllowExport)) u_controller (
     .clk_i(aclk), .reset_i(!aresetn),
-    .beat_valid_i(beat_valid), .beat_i(beat), .beat_last_i(beat_last), .beat_taken_o(controller_takes),
+    .beat_valid_i(beat_valid), .beat_i(beat), .beat_last_i(beat_last),
+    .beat_taken_o(controller_takes), .receiver_takes_i(receiver_takes),
     .booting_o(booting), .request_o(request), .clear_o(clear), .forget_key_o(forget_key),
     .wipe_all_o(wipe_all), .wipe_polynomials_o(wipe_polynomials),
     .done_i(receiver_done && hash_done && poly_done && sender_done),
@@ -63,7 +64,7 @@ module kyber_accel
   lane_write_t received, digest, encoded, store_write;
   address_t    hasher_address, sender_address;
   lane_t       hasher_lane, queued_lane, message_lane;
-  logic        text_sent, receiver_pushes, noise_valid, queue_valid, queue_pop, queue_has_room_q, noise_has_room_q;
+  logic        rejection_stored, text_sent, receiver_pushes, noise_valid, queue_valid, queue_pop, queue_has_room_q, noise_has_room_q;
   logic [6:0]  queue_level;
   logic [1:0]  message_index;
 
@@ -81,7 +82,7 @@ module kyber_accel
   kyber_lane_store u_store (
     .clk_i(aclk), .clear_i(clear), .wipe_i(wipe_all), .forget_key_i(forget_key),
     .write_i(store_write), .differs_o(differs),
-    .text_complete_i(poly_done), .text_sent_i(text_sent), .progress_o(progress),
+    .text_complete_i(poly_done), .text_sent_i(text_sent), .progress_o(progress), .rejection_stored_o(rejection_stored),
     .hasher_address_i(hasher_address), .hasher_lane_o(hasher_lane),
     .sender_address_i(sender_address), .sender_lane_o(reply_lane)
   );
@@ -123,7 +124,8 @@ module kyber_accel
   );
 
   kyber_poly_engine #(.Fast(Fast), .UseDsp(UseDsp)) u_poly (
-    .clk_i(aclk), .clear_i(clear), .wipe_i(wipe_polynomials), .request_i(request), .progress_i(progress),
+    .clk_i(aclk), .clear_i(clear), .wipe_all_i(wipe_all), .wipe_i(wipe_polynomials), .request_i(request),
+    .text_is_empty_i(progress.text_lanes == 0), .rejection_stored_i(rejection_stored),
     .done_o(poly_done), .unreduced_o(unreduced),
     .lane_valid_i(queue_valid), .lane_i(queued_lane), .lane_taken_o(queue_pop),
     .message_index_o(message_index), .message_lane_i(message_lane),

@@ -22,6 +22,14 @@ package kyber_accel_pkg;
   // Each unit has a list of jobs for each value of request_t.
   localparam int Requests = 2 ** $bits(request_t);
 
+  function automatic command_e command_of(int request);
+    return command_e'(request / 8);
+  endfunction
+
+  function automatic set_e set_of(int request);
+    return set_e'(request / 2 % 4);
+  endfunction
+
   function automatic logic replaces_key(command_e command);
     return command inside {KeyGen, LoadEk, LoadDk};
   endfunction
@@ -80,10 +88,10 @@ package kyber_accel_pkg;
   typedef enum logic [2:0] {
     NoAccess,
     Store,
-    StoreAhead,    // Store a lane of the text whose predecessors are still to come.
+    StoreAhead,    // Store, but do not count the lane as there: earlier lanes, or a final value, are still to come.
     StoreIfEqual,  // Store, unless a comparison in this command has found a difference.
     Compare,
-    Erase          // Store, but do not count the region as filled.
+    Erase          // Store zeros, which do not count either.
   } access_e;
 
   typedef struct packed {
@@ -97,12 +105,7 @@ package kyber_accel_pkg;
     address_t    text_lanes;
     logic        text_complete;
     logic [15:0] filled;
-    logic        secret_decided;  // The shared secret is first filled for a rejection, and is final only now.
   } progress_t;
-
-  function automatic logic is_stored(progress_t progress, region_e region, address_t address);
-    return is_text(region) ? progress.text_complete || address < progress.text_lanes : progress.filled[region];
-  endfunction
 
   // While a wipe is active, every memory clears the row that it names. No memory is more than 64 rows deep.
   typedef struct packed {
@@ -110,9 +113,28 @@ package kyber_accel_pkg;
     logic [5:0] row;
   } wipe_t;
 
-  // A buffer of polynomials counts the words that have entered it in this command, of up to 15 polynomials.
+  // The writer and the reader of a buffer of polynomials each count their words. The reader may go on while the two
+  // differ. A buffer holds two polynomials, so these bits tell a full one from an empty one.
   typedef struct packed {
-    logic [3:0] polynomial;
+    logic [1:0] polynomial;
     logic [5:0] word;
   } position_t;
+
+  // The transform writes the multiplier's vector with this. Its polynomials are numbered as they arrive in a command.
+  typedef struct packed {
+    logic [2:0]            number;
+    logic [5:0]            word;
+    logic                  completes;  // The earlier words of this polynomial have all four coefficients.
+    logic [3:0]            write;
+    kyber_math_pkg::word_t coeffs;
+  } factor_t;
+
+  // The encoder writes a word of t or of s with this.
+  typedef struct packed {
+    logic                  to_public;
+    logic                  to_secret;
+    logic [1:0]            index;
+    logic [5:0]            word;
+    kyber_math_pkg::word_t coeffs;
+  } key_write_t;
 endpackage

@@ -15,31 +15,31 @@ package kyber_schedule_pkg;
     logic    ends_request;
   } receive_job_t;
 
-  function automatic receive_job_t [15:0] receive_jobs(request_t request);
+  function automatic receive_job_t [15:0] receive_jobs(command_e command, logic round3);
     receive_job_t [15:0] jobs = '0;
     int n = 0;
-    region_e stale = request.command == KeyGen ? Message : request.command == LoadDk ? Randomness : Z;
+    region_e stale = command == KeyGen ? Message : command == LoadDk ? Randomness : Z;
 
-    case (request.command)
+    case (command)
       KeyGen: begin
         jobs[n++] = '{Randomness, Store, 1'b0, 1'b0};
         jobs[n++] = '{Z, Store, 1'b0, 1'b0};
       end
       LoadEk, LoadDk: begin
-        if (request.command == LoadDk) jobs[n++] = '{VectorText, NoAccess, 1'b1, 1'b0};
+        if (command == LoadDk) jobs[n++] = '{VectorText, NoAccess, 1'b1, 1'b0};
         jobs[n++] = '{VectorText, Store, 1'b1, 1'b0};
         jobs[n++] = '{Rho, Store, 1'b0, 1'b0};
-        if (request.command == LoadDk) jobs[n++] = '{KeyHash, Compare, 1'b0, 1'b0};
-        if (request.command == LoadDk) jobs[n++] = '{Z, Store, 1'b0, 1'b0};
+        if (command == LoadDk) jobs[n++] = '{KeyHash, Compare, 1'b0, 1'b0};
+        if (command == LoadDk) jobs[n++] = '{Z, Store, 1'b0, 1'b0};
       end
-      Encaps:  jobs[n++] = '{request.round3 ? Randomness : Message, Store, 1'b0, 1'b0};
+      Encaps:  jobs[n++] = '{round3 ? Randomness : Message, Store, 1'b0, 1'b0};
       Decaps:  jobs[n++] = '{CipherText, Store, 1'b1, 1'b0};
       default: return jobs;
     endcase
     jobs[n-1].ends_request = 1'b1;
 
     // A new key erases those values of the old one that it does not overwrite.
-    if (replaces_key(request.command)) begin
+    if (replaces_key(command)) begin
       for (int i = int'(stale); i <= int'(SharedSecret); i++) jobs[n++] = '{region_e'(i), Erase, 1'b0, 1'b0};
     end
     return jobs;
@@ -53,45 +53,45 @@ package kyber_schedule_pkg;
   localparam int QueuedEntries = 4;
 
   // Key generation goes along the rows of A, and encryption along those of its transpose.
-  function automatic logic [3:0] entry(request_t request, int row, int column);
-    return request.command == KeyGen ? {2'(row), 2'(column)} : {2'(column), 2'(row)};
+  function automatic logic [3:0] entry(command_e command, int row, int column);
+    return 4'(command == KeyGen ? 4 * row + column : 4 * column + row);
   endfunction
 
-  function automatic hash_job_t [HashJobs-1:0] hash_jobs(request_t request, hash_share_e share);
+  function automatic hash_job_t [HashJobs-1:0] hash_jobs(command_e command, set_e set, logic round3, hash_share_e share);
     hash_job_t [HashJobs-1:0] jobs = '0;
     int n = 0;
-    int k = rank(request.set);
+    int k = rank(set);
     int entries = share == AllButMatrix ? 0 : k * k;
     int sampled = 0;
-    hash_e eta1 = request.set == Set512 ? NoiseEta3 : NoiseEta2;
+    hash_e eta1 = set == Set512 ? NoiseEta3 : NoiseEta2;
 
     if (share == MatrixOnly) begin
-      if (replaces_key(request.command)) begin
-        for (int i = 0; i < entries; i++) jobs[n++] = '{MatrixEntry, entry(request, i / k, i % k)};
+      if (replaces_key(command)) begin
+        for (int i = 0; i < entries; i++) jobs[n++] = '{MatrixEntry, entry(command, i / k, i % k)};
       end
       return jobs;
     end
 
-    case (request.command)
+    case (command)
       KeyGen: begin
-        jobs[n++] = '{request.round3 ? ExpandSeedRound3 : ExpandSeed, '0};
+        jobs[n++] = '{round3 ? ExpandSeedRound3 : ExpandSeed, '0};
         for (int i = 0; i < k; i++) jobs[n++] = '{eta1, 4'(i)};
         for (int i = 0; i < k; i++) begin
           jobs[n++] = '{eta1, 4'(k + i)};
-          for (int j = 0; j < entries / k; j++) jobs[n++] = '{MatrixEntry, entry(request, i, j)};
+          for (int j = 0; j < entries / k; j++) jobs[n++] = '{MatrixEntry, entry(command, i, j)};
         end
         jobs[n++] = '{HashKey, '0};
       end
       LoadEk, LoadDk: jobs[n++] = '{HashKey, '0};
       Encaps, Decaps: begin
-        if (request.command == Decaps) begin
+        if (command == Decaps) begin
           // While the message is decrypted, there is time to fill the matrix queue and to prepare a rejection.
           for (; sampled < entries && sampled < QueuedEntries; sampled++) begin
-            jobs[n++] = '{MatrixEntry, entry(request, sampled / k, sampled % k)};
+            jobs[n++] = '{MatrixEntry, entry(command, sampled / k, sampled % k)};
           end
-          if (request.round3) jobs[n++] = '{HashCipher, '0};
-          jobs[n++] = '{request.round3 ? RejectRound3 : Reject, '0};
-        end else if (request.round3) begin
+          if (round3) jobs[n++] = '{HashCipher, '0};
+          jobs[n++] = '{round3 ? RejectRound3 : Reject, '0};
+        end else if (round3) begin
           jobs[n++] = '{HashRandomness, '0};
         end
         jobs[n++] = '{DeriveCoins, '0};
@@ -100,12 +100,12 @@ package kyber_schedule_pkg;
         // The matrix is the bottleneck, so the noise of each row waits for the entries of the next.
         for (int row = -1; row < k; row++) begin
           for (; sampled < entries && sampled < (row + 2) * k; sampled++) begin
-            jobs[n++] = '{MatrixEntry, entry(request, sampled / k, sampled % k)};
+            jobs[n++] = '{MatrixEntry, entry(command, sampled / k, sampled % k)};
           end
           jobs[n++] = '{NoiseEta2, 4'(row < 0 ? 2 * k : k + row)};
         end
-        if (request.command == Encaps && request.round3) jobs[n++] = '{HashCipher, '0};
-        jobs[n++] = '{request.round3 ? AcceptRound3 : Accept, '0};
+        if (command == Encaps && round3) jobs[n++] = '{HashCipher, '0};
+        jobs[n++] = '{round3 ? AcceptRound3 : Accept, '0};
       end
       default: ;
     endcase
@@ -122,18 +122,18 @@ package kyber_schedule_pkg;
     logic    to_transform;
   } decode_job_t;
 
-  function automatic decode_job_t [15:0] decode_jobs(request_t request);
+  function automatic decode_job_t [15:0] decode_jobs(command_e command, set_e set);
     decode_job_t [15:0] jobs = '0;
     int n = 0;
-    int k = rank(request.set);
-    format_e eta1 = request.set == Set512 ? Eta3 : Eta2;
+    int k = rank(set);
+    format_e eta1 = set == Set512 ? Eta3 : Eta2;
 
-    case (request.command)
+    case (command)
       KeyGen: for (int i = 0; i < 2 * k; i++) jobs[n++] = '{eta1, 1'b1};
       LoadEk: for (int i = 0; i < k; i++) jobs[n++] = '{Packed, 1'b0};
       LoadDk: for (int i = 0; i < 2 * k; i++) jobs[n++] = '{Packed, 1'b0};
       Encaps, Decaps: begin
-        if (request.command == Decaps) begin
+        if (command == Decaps) begin
           for (int i = 0; i < k; i++) jobs[n++] = '{CipherU, 1'b1};
           jobs[n++] = '{CipherV, 1'b0};
         end
@@ -159,20 +159,20 @@ package kyber_schedule_pkg;
   localparam transform_job_t Term = '{to_encoder: 1'b1, default: 1'b0};
   localparam transform_job_t Row = '{to_multiplier: 1'b0, default: 1'b1};
 
-  function automatic transform_job_t [15:0] transform_jobs(request_t request);
+  function automatic transform_job_t [15:0] transform_jobs(command_e command, set_e set);
     transform_job_t [15:0] jobs = '0;
     int n = 0;
-    int k = rank(request.set);
+    int k = rank(set);
 
-    if (request.command == KeyGen) begin
+    if (command == KeyGen) begin
       for (int i = 0; i < k; i++) jobs[n++] = Factor | Term;  // The encoder keeps s.
       for (int i = 0; i < k; i++) jobs[n++] = Term;
     end
-    if (request.command == Decaps) begin
+    if (command == Decaps) begin
       for (int i = 0; i < k; i++) jobs[n++] = Factor;
       jobs[n++] = Row;
     end
-    if (request.command inside {Encaps, Decaps}) begin
+    if (command inside {Encaps, Decaps}) begin
       for (int i = 0; i < k; i++) jobs[n++] = Factor;
       for (int i = 0; i <= k; i++) jobs[n++] = Row;
     end
@@ -182,43 +182,40 @@ package kyber_schedule_pkg;
   // ---------------------------------------------------------------------------------------------------------------
   // The multiplier sums the products of a row with the transformed vector.
 
-  typedef enum logic [1:0] { NoSource, FromMatrix, FromKey, KeyTimesOne } source_e;
-
-  // The key's memory has t in slots 0 to 3, and s from this slot on.
-  localparam int SecretSlot = 4;
+  typedef enum logic [1:0] { NoSource, FromMatrix, FromPublic, FromSecret } source_e;
 
   typedef struct packed {
     source_e    source;
-    logic [3:0] slot;
-    logic [2:0] factor;  // The transform's polynomials are numbered as they arrive in a command.
+    logic [3:0] slot;    // This is an entry of the matrix, or an index into t or s.
+    logic [2:0] factor;  // This is the number in factor_t.
     logic       accumulator;
     logic       starts_row;
     logic       ends_row;
   } product_job_t;
 
-  function automatic product_job_t [31:0] product_jobs(request_t request);
+  function automatic product_job_t [31:0] product_jobs(command_e command, set_e set);
     product_job_t [31:0] jobs = '0;
     int n = 0;
-    int k = rank(request.set);
-    int y = request.command == Decaps ? k : 0;
-    int first_row = request.command == KeyGen ? 0 : 1;
+    int k = rank(set);
+    int y = command == Decaps ? k : 0;
+    int first_row = command == KeyGen ? 0 : 1;
 
-    if (request.command == ExportDk) begin
-      for (int j = 0; j < 2 * k; j++) jobs[n++] = '{KeyTimesOne, 4'(j < k ? SecretSlot + j : j - k), '0, '0, '1, '1};
+    if (command == ExportDk) begin
+      for (int j = 0; j < 2 * k; j++) jobs[n++] = '{j < k ? FromSecret : FromPublic, 4'(j % k), '0, 1'b0, 1'b1, 1'b1};
     end
-    if (request.command == Decaps) begin
-      for (int j = 0; j < k; j++) jobs[n++] = '{FromKey, 4'(SecretSlot + j), 3'(j), 1'b0, j == 0, j == k - 1};
+    if (command == Decaps) begin
+      for (int j = 0; j < k; j++) jobs[n++] = '{FromSecret, 4'(j), 3'(j), 1'b0, j == 0, j == k - 1};
     end
     // Encryption starts with v, which needs no matrix, and sums the first row of u beside it while y emerges.
-    if (request.command inside {Encaps, Decaps}) begin
+    if (command inside {Encaps, Decaps}) begin
       for (int j = 0; j < k; j++) begin
-        jobs[n++] = '{FromKey, 4'(j), 3'(y + j), 1'b0, j == 0, j == k - 1};
-        jobs[n++] = '{FromMatrix, entry(request, 0, j), 3'(y + j), 1'b1, j == 0, j == k - 1};
+        jobs[n++] = '{FromPublic, 4'(j), 3'(y + j), 1'b0, j == 0, j == k - 1};
+        jobs[n++] = '{FromMatrix, entry(command, 0, j), 3'(y + j), 1'b1, j == 0, j == k - 1};
       end
     end
-    if (request.command inside {KeyGen, Encaps, Decaps}) begin
+    if (command inside {KeyGen, Encaps, Decaps}) begin
       for (int i = first_row; i < k; i++) begin
-        for (int j = 0; j < k; j++) jobs[n++] = '{FromMatrix, entry(request, i, j), 3'(y + j), 1'b0, j == 0, j == k - 1};
+        for (int j = 0; j < k; j++) jobs[n++] = '{FromMatrix, entry(command, i, j), 3'(y + j), 1'b0, j == 0, j == k - 1};
       end
     end
     return jobs;
@@ -236,22 +233,22 @@ package kyber_schedule_pkg;
     logic [1:0] index;
   } encode_job_t;
 
-  function automatic encode_job_t [15:0] encode_jobs(request_t request);
+  function automatic encode_job_t [15:0] encode_jobs(command_e command, set_e set);
     encode_job_t [15:0] jobs = '0;
     int n = 0;
-    int k = rank(request.set);
+    int k = rank(set);
 
-    case (request.command)
+    case (command)
       KeyGen: begin
         for (int i = 0; i < k; i++) jobs[n++] = '{NewSecret, 2'(i)};
         for (int i = 0; i < k; i++) jobs[n++] = '{NewPublic, 2'(i)};
       end
       LoadEk, LoadDk: begin
-        if (request.command == LoadDk) for (int i = 0; i < k; i++) jobs[n++] = '{LoadedSecret, 2'(i)};
+        if (command == LoadDk) for (int i = 0; i < k; i++) jobs[n++] = '{LoadedSecret, 2'(i)};
         for (int i = 0; i < k; i++) jobs[n++] = '{LoadedPublic, 2'(i)};
       end
       Encaps, Decaps: begin
-        if (request.command == Decaps) jobs[n++] = '{Plaintext, '0};
+        if (command == Decaps) jobs[n++] = '{Plaintext, '0};
         jobs[n++] = '{ResultV, '0};
         for (int i = 0; i < k; i++) jobs[n++] = '{ResultU, 2'(i)};
       end
@@ -264,8 +261,8 @@ package kyber_schedule_pkg;
   // ---------------------------------------------------------------------------------------------------------------
   // The sender puts the regions of a reply on the bus. The first is on the right.
 
-  function automatic region_e [7:0] send_jobs(request_t request);
-    case (request.command)
+  function automatic region_e [7:0] send_jobs(command_e command);
+    case (command)
       KeyGen:   return 32'({Rho, VectorText});
       Encaps:   return 32'({SharedSecret, CipherText});
       Decaps:   return 32'(SharedSecret);

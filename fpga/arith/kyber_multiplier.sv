@@ -8,19 +8,15 @@ module kyber_multiplier #(
   input  logic [11:0] b_i,
   output logic [23:0] product_o
 );
-  logic [11:0] a_q, b_q;
-
-  always_ff @(posedge clk_i) begin
-    if (enable_i) {a_q, b_q} <= {a_i, b_i};
-  end
-
   if (UseDsp) begin : g_dsp
+    logic [11:0] a_q, b_q;
     logic [23:0] product_q;
 
     always_ff @(posedge clk_i) begin
       if (enable_i) begin
-        product_q <= a_q * b_q;
-        product_o <= product_q;
+        {a_q, b_q} <= {a_i, b_i};
+        product_q  <= a_q * b_q;
+        product_o  <= product_q;
       end
     end
   end else begin : g_luts
@@ -35,6 +31,7 @@ module kyber_multiplier #(
       endcase
     endfunction
 
+    logic [11:0]      b_q;
     logic [13:0]      triple, triple_q;
     logic [1:0][13:0] one_row;
     logic [1:0][15:0] two_rows_q;
@@ -44,14 +41,16 @@ module kyber_multiplier #(
 
     // The two halves of a are summed side by side. The low bits of a sum are final, and skip the next adder.
     for (genvar half = 0; half < 2; half++) begin : g_half
+      logic [1:0]  third_digit_q;
       logic [13:0] second_row, third_row;
 
       assign one_row[half] = row(a_i[6*half+:2], b_i, triple);
       assign second_row    = row(a_i[6*half+2+:2], b_i, triple);
-      assign third_row     = row(a_q[6*half+4+:2], b_q, triple_q);
+      assign third_row     = row(third_digit_q, b_q, triple_q);
 
       always_ff @(posedge clk_i) begin
         if (enable_i) begin
+          third_digit_q      <= a_i[6*half+4+:2];
           two_rows_q[half]   <= {14'(one_row[half][13:2]) + second_row, one_row[half][1:0]};
           three_rows_q[half] <= {14'(two_rows_q[half][15:4]) + third_row, two_rows_q[half][3:0]};
         end
@@ -59,10 +58,13 @@ module kyber_multiplier #(
     end
 
     always_ff @(posedge clk_i) begin
-      if (enable_i) begin
-        triple_q  <= triple;
-        product_o <= {18'(three_rows_q[0][17:6]) + three_rows_q[1], three_rows_q[0][5:0]};
-      end
+      if (enable_i) {b_q, triple_q} <= {b_i, triple};
+    end
+
+    // Otherwise the lowest bits would become shift registers, whose outputs are slow.
+    (* keep *)
+    always_ff @(posedge clk_i) begin
+      if (enable_i) product_o <= {18'(three_rows_q[0][17:6]) + three_rows_q[1], three_rows_q[0][5:0]};
     end
   end
 endmodule

@@ -6,15 +6,16 @@ module kyber_controller
 ) (
   input  logic     clk_i,
   input  logic     reset_i,
+  output logic     booting_o,
 
   input  logic     beat_valid_i,
   input  lane_t    beat_i,
   input  logic     beat_last_i,
   output logic     beat_taken_o,
+  input  logic     receiver_takes_i,
 
-  output logic     booting_o,
   output request_t request_o,
-  output logic     clear_o,         // The units are held at their start whenever no command runs.
+  output logic     clear_o,  // The units are held at their start whenever no command runs.
   output logic     forget_key_o,
   output wipe_t    wipe_all_o,
   output wipe_t    wipe_polynomials_o,
@@ -28,106 +29,90 @@ module kyber_controller
   output status_e  status_o,
   input  logic     status_ready_i
 );
-  typedef enum logic [2:0] { Idle, Checking, Running, Discarding, Wiping, Replying } state_e;
+  typedef enum logic [2:0] { Booting, Idle, Checking, Running, Discarding, Wiping, Replying } state_e;
   typedef enum logic [1:0] { NoKey, PublicKey, PrivateKey } key_e;
 
-  // The memories are clear after 64 cycles. Zeros from them then take under 192 to flush the longest pipeline.
-  localparam int WipeCycles = 256;
+  state_e state_q, state_d;
+  logic   header_is_valid_q, request_ended_q, must_wipe_q, starts_key, wipe_done;
 
-  state_e                        state_q, state_d;
-  key_e                          key_q;
-  set_e                          key_set_q;
-  logic                          key_round3_q;
-  logic                          header_is_valid_q, header_was_last_q, must_wipe_q, owes_reply_q, wiping_polynomials_q;
-  logic [$clog2(WipeCycles)-1:0] wipe_count_q;
-  status_e                       verdict, outcome;
-  logic                          has_data, has_key;
+  // A header is the command, k, a flag for round 3 and zeros. ZEROIZE concerns no algorithm, so its k may be zero.
+  logic [7:0] command, k;
+  logic       header_is_valid;
 
-  // ZEROIZE concerns no algorithm, so it may leave k at zero.
-  function automatic logic is_valid(lane_t header);
-    logic [7:0] command = header[7:0], k = header[15:8];
-    return header[63:17] == '0 && command[7:3] == '0 && command[2:0] != NoCommand
-        && (AllowExport || command[2:0] != ExportDk) && (k inside {2, 3, 4} || (k == 0 && command[2:0] == Zeroize));
-  endfunction
+  assign {k, command}    = beat_i[15:0];
+  assign header_is_valid = beat_i[63:17] == '0 && command[7:3] == '0 && command[2:0] != NoCommand
+                        && (AllowExport || command[2:0] != ExportDk)
+                        && (k inside {2, 3, 4} || (k == 0 && command[2:0] == Zeroize));
 
-  assign has_data = !(request_o.command inside {ExportDk, Zeroize});
-  assign has_key  = key_set_q == request_o.set && key_round3_q == request_o.round3
-                 && (key_q == PrivateKey || (key_q == PublicKey && request_o.command == Encaps));
+  // The resident key serves only its own algorithm.
+  key_e key_q;
+  set_e key_set_q;
+  logic key_round3_q, has_key;
+
+  assign has_key = key_set_q == request_o.set && key_round3_q == request_o.round3
+                && (key_q == PrivateKey || (key_q == PublicKey && request_o.command == Encaps));
+
+  status_e verdict, outcome;
 
   always_comb begin
     if (!header_is_valid_q) verdict = BadHeader;
-    else if (header_was_last_q == has_data) verdict = WrongLength;
+    else if (request_ended_q != request_o.command inside {ExportDk, Zeroize}) verdict = WrongLength;
     else if (request_o.command inside {Encaps, Decaps, ExportDk} && !has_key) verdict = NoSuitableKey;
     else verdict = Done;
 
     // A difference in decapsulation is the implicit rejection, and must not show.
-    if (request_o.command == LoadDk && differs_i) outcome = InconsistentKey;
+    if (wrong_length_i) outcome = WrongLength;
+    else if (request_o.command == LoadDk && differs_i) outcome = InconsistentKey;
     else outcome = unreduced_i ? UnreducedKey : Done;
   end
 
+  // ZEROIZE takes the same way as a refused key: to the end of its request, and through a wipe.
   always_comb begin
     state_d = state_q;
     unique case (state_q)
+      Booting:    if (wipe_done) state_d = Idle;
       Idle:       if (beat_valid_i) state_d = Checking;
-      Checking: begin
-        if (verdict == Done && request_o.command != Zeroize) state_d = Running;
-        else state_d = Discarding;
-      end
-      Running: begin
-        if (wrong_length_i) state_d = Discarding;
-        else if (done_i) state_d = outcome == Done ? Replying : Discarding;
-      end
-      Discarding: if (header_was_last_q) state_d = must_wipe_q ? Wiping : Replying;
-      Wiping:     if (&wipe_count_q) state_d = owes_reply_q ? Replying : Idle;
+      Checking:   state_d = verdict == Done && request_o.command != Zeroize ? Running : Discarding;
+      Running:    if (done_i || wrong_length_i) state_d = outcome == Done ? Replying : Discarding;
+      Discarding: if (request_ended_q) state_d = must_wipe_q ? Wiping : Replying;
+      Wiping:     if (wipe_done) state_d = Replying;
       default:    if (status_ready_i) state_d = Idle;
     endcase
-    if (reset_i) state_d = Wiping;
   end
 
-  assign beat_taken_o   = beat_valid_i && (state_q == Idle || (state_q == Discarding && !header_was_last_q));
-  assign booting_o      = state_q == Wiping && !owes_reply_q;
+  assign booting_o      = state_q == Booting;
+  assign beat_taken_o   = beat_valid_i && (state_q == Idle || (state_q == Discarding && !request_ended_q));
   assign status_valid_o = state_q == Replying;
-
-  assign wipe_all_o.row            = wipe_count_q[5:0];
-  assign wipe_polynomials_o.row    = wipe_count_q[5:0];
-  assign wipe_polynomials_o.active = wiping_polynomials_q;
-
-  logic starts_new_key;
-  assign starts_new_key = state_q == Checking && header_is_valid_q && replaces_key(request_o.command);
-  assign forget_key_o   = starts_new_key || wipe_all_o.active;
+  assign starts_key     = state_q == Checking && header_is_valid_q && replaces_key(request_o.command);
 
   always_ff @(posedge clk_i) begin
-    state_q           <= state_d;
-    clear_o           <= state_d != Running;
-    wipe_all_o.active <= state_d == Wiping;
-    wipe_count_q      <= wiping_polynomials_q ? wipe_count_q + 1'b1 : '0;
-    if (state_q != Wiping && state_d == Wiping) wipe_count_q <= '0;
-
-    // A new key first wipes the polynomials of the old one, while its own first hashes run.
-    wiping_polynomials_q <= state_d == Wiping || (state_q != Wiping && (starts_new_key || (wiping_polynomials_q && wipe_count_q != 63)));
+    state_q      <= reset_i ? Booting : state_d;
+    clear_o      <= reset_i || state_d != Running;
+    forget_key_o <= reset_i || starts_key || wipe_all_o.active;
 
     if (state_q == Idle && beat_valid_i) begin
-      request_o         <= '{command: command_e'(beat_i[2:0]), set: set_e'(beat_i[9:8] - 2'd2), round3: beat_i[16]};
-      header_is_valid_q <= is_valid(beat_i);
-      owes_reply_q      <= 1'b1;
+      request_o         <= '{command: command_e'(command), set: set_e'(k[1:0] - 2'd2), round3: beat_i[16]};
+      header_is_valid_q <= header_is_valid;
     end
-    if (beat_taken_o || wrong_length_i) header_was_last_q <= beat_last_i;
+    if (beat_taken_o || receiver_takes_i) request_ended_q <= beat_last_i;
 
     if (state_q == Checking) begin
       status_o    <= verdict;
-      must_wipe_q <= starts_new_key || (verdict == Done && request_o.command == Zeroize);
+      must_wipe_q <= starts_key || (verdict == Done && request_o.command == Zeroize);
     end
-    if (state_q == Running && wrong_length_i) status_o <= WrongLength;
-    if (state_q == Running && done_i) begin
-      status_o          <= outcome;
-      header_was_last_q <= 1'b1;
-      if (replaces_key(request_o.command)) begin
-        key_q        <= request_o.command == LoadEk ? PublicKey : PrivateKey;
-        key_set_q    <= request_o.set;
-        key_round3_q <= request_o.round3;
-      end
+    if (state_q == Running) status_o <= outcome;
+
+    if (state_q == Running && done_i && replaces_key(request_o.command)) begin
+      key_q        <= request_o.command == LoadEk ? PublicKey : PrivateKey;
+      key_set_q    <= request_o.set;
+      key_round3_q <= request_o.round3;
     end
     if (forget_key_o) key_q <= NoKey;
-    if (reset_i) {wipe_count_q, owes_reply_q, request_o} <= '0;
+    if (reset_i) request_o <= '0;
   end
+
+  kyber_wiper u_wiper (
+    .clk_i, .start_all_i(reset_i || (state_q == Discarding && state_d == Wiping)), .start_polynomials_i(starts_key),
+    .all_o(wipe_all_o), .polynomials_o(wipe_polynomials_o), .done_o(wipe_done)
+  );
 endmodule

@@ -15,6 +15,7 @@ module kyber_lane_store
   input  logic        text_complete_i,
   input  logic        text_sent_i,
   output progress_t   progress_o,
+  output logic        rejection_stored_o,
 
   input  address_t    hasher_address_i,
   output lane_t       hasher_lane_o,
@@ -24,17 +25,12 @@ module kyber_lane_store
   localparam logic [15:0] KeyRegions = 16'(1 << Rho | 1 << KeyHash | 1 << Z);
 
   lane_write_t write_q;
-  logic        comparing_q, in_text, ends_value;
+  logic        comparing_q;
   logic [7:0]  byte_differs_q;
   address_t    text_lanes_q;
   logic [15:0] filled_q;
-  logic        secret_decided_q;
 
-  assign in_text    = write_q.address < first_lane(Rho);
-  assign ends_value = !in_text && &write_q.address[1:0];
-  assign progress_o = '{
-    text_lanes: text_lanes_q, text_complete: text_complete_i, filled: filled_q, secret_decided: secret_decided_q
-  };
+  assign progress_o = '{text_lanes: text_lanes_q, text_complete: text_complete_i, filled: filled_q};
 
   always_ff @(posedge clk_i) begin
     write_q     <= '{write_i.access, write_i.address, wipe_i.active ? '0 : write_i.data};
@@ -44,14 +40,14 @@ module kyber_lane_store
     differs_o <= differs_o || |byte_differs_q;
 
     if (text_sent_i) text_lanes_q <= '0;
-    if (write_q.access == Store && in_text) text_lanes_q <= write_q.address + 1'b1;
-    if (write_q.access == Store && ends_value) filled_q[write_q.address[5:2]] <= 1'b1;
-    if (write_q.access == StoreIfEqual && ends_value) secret_decided_q <= 1'b1;
-
-    if (clear_i) begin
-      {byte_differs_q, differs_o, text_lanes_q, secret_decided_q} <= '0;
-      for (int i = 0; i < 16; i++) if (!KeyRegions[i] || forget_key_i) filled_q[i] <= 1'b0;
+    if (write_q.access == Store && write_q.address < first_lane(Rho)) text_lanes_q <= write_q.address + 1'b1;
+    for (int i = int'(Rho); i <= int'(SharedSecret); i++) begin
+      if (write_q.access inside {Store, StoreIfEqual} && write_q.address == first_lane(region_e'(i)) + 8'd3) filled_q[i] <= 1'b1;
     end
+    if (write_q.access == StoreAhead && write_q.address == first_lane(SharedSecret) + 8'd3) rejection_stored_o <= 1'b1;
+
+    if (clear_i) {byte_differs_q, differs_o, text_lanes_q, rejection_stored_o} <= '0;
+    for (int i = 0; i < 16; i++) if (KeyRegions[i] ? forget_key_i : clear_i) filled_q[i] <= 1'b0;
   end
 
   kyber_ram #(.Width(64), .Depth(256), .ReadPorts(2)) u_ram (

@@ -15,15 +15,13 @@ module kyber_sender
   input  logic      ready_i
 );
   function automatic region_e [Requests-1:0][7:0] lists();
-    for (int i = 0; i < Requests; i++) lists[i] = send_jobs(request_t'(i));
+    for (int i = 0; i < Requests; i++) lists[i] = send_jobs(command_of(i));
   endfunction
 
   logic [$bits(region_e)-1:0] next;
-  region_e                    region;
-  logic                       listed, list_done, next_taken, walking, ends_region;
+  logic                       listed, list_done, next_taken, walking, stored, ends_region, unused_payload;
 
-  assign valid_o = walking && request_complete_i
-                && (region == SharedSecret ? progress_i.secret_decided : is_stored(progress_i, region, address_o));
+  assign valid_o = walking && stored && request_complete_i;
 
   // An exported key is two texts long, so the first must make way.
   assign text_sent_o = request_i.command == ExportDk && valid_o && ready_i && ends_region;
@@ -31,12 +29,13 @@ module kyber_sender
 
   kyber_job_list #(.Width($bits(region_e)), .Length(8), .Lists(lists())) u_jobs (
     .clk_i, .request_i, .restart_i(clear_i), .start_i('0), .advance_i(next_taken),
-    .job_o(next), .index_o(), .active_o(listed), .done_o(list_done)
+    .job_o(next), .active_o(listed), .done_o(list_done)
   );
 
   kyber_region_walker u_walker (
-    .clk_i, .clear_i, .set_i(request_i.set),
+    .clk_i, .clear_i, .set_i(request_i.set), .progress_i,
     .next_valid_i(listed), .next_taken_o(next_taken), .next_region_i(region_e'(next)), .next_payload_i('0),
-    .active_o(walking), .region_o(region), .payload_o(), .address_o, .last_o(ends_region), .step_i(valid_o && ready_i)
+    .active_o(walking), .payload_o(unused_payload), .address_o, .stored_o(stored), .last_o(ends_region),
+    .step_i(valid_o && ready_i)
   );
 endmodule

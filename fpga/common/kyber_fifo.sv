@@ -16,22 +16,20 @@ module kyber_fifo
   input  logic                 pop_i,
   output logic [Width-1:0]     data_o
 );
-  logic [AddressBits:0] pushed_q, popped_q, popped_d;
-
-  assign popped_d = popped_q + (AddressBits + 1)'(pop_i);
-  assign level_o  = pushed_q - popped_q;
+  logic [AddressBits-1:0] pushed_q, popped_q;
 
   always_ff @(posedge clk_i) begin
-    pushed_q <= pushed_q + (AddressBits + 1)'(push_i);
-    popped_q <= popped_d;
+    if (push_i) pushed_q <= pushed_q + 1'b1;
+    if (pop_i) popped_q <= popped_q + 1'b1;
+    if (push_i != pop_i) level_o <= push_i ? level_o + 1'b1 : level_o - 1'b1;
     // This follows a push by two cycles, as the memory does.
-    valid_o  <= pop_i ? level_o > 1 : level_o > 0;
-    if (clear_i) {pushed_q, popped_q, valid_o} <= '0;
+    valid_o <= |level_o[AddressBits:1] || (level_o[0] && !pop_i);
+    if (clear_i) {pushed_q, popped_q, level_o, valid_o} <= '0;
   end
 
   kyber_ram #(.Width(Width), .Depth(Depth)) u_ram (
     .clk_i, .wipe_i,
-    .write_i(push_i), .write_address_i(AddressBits'(pushed_q)), .write_data_i(data_i),
-    .read_address_i(AddressBits'(popped_q)), .read_data_o(data_o)
+    .write_i(push_i), .write_address_i(pushed_q), .write_data_i(data_i),
+    .read_address_i(popped_q), .read_data_o(data_o)
   );
 endmodule

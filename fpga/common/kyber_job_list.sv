@@ -14,7 +14,6 @@ module kyber_job_list
   input  logic [IndexBits-1:0] start_i,
   input  logic                 advance_i,
   output logic [Width-1:0]     job_o,
-  output logic [IndexBits-1:0] index_o,
   output logic                 active_o,
   output logic                 done_o
 );
@@ -28,11 +27,10 @@ module kyber_job_list
   always_ff @(posedge clk_i) begin
     if (restart_i) begin
       next_index_q <= start_i;
-      {job_o, index_o, active_o, done_o} <= '0;
+      {job_o, active_o, done_o} <= '0;
     end else if (active_o ? advance_i : !done_o) begin
       next_index_q <= next_index_q + 1'b1;
       job_o        <= next_job;
-      index_o      <= next_index_q;
       active_o     <= next_job != '0;
       done_o       <= next_job == '0;
     end

@@ -1,7 +1,6 @@
 // Delays data by one of two numbers of enabled cycles, each from 1 to 33.
 //
-// A shift-register LUT has a movable tap, so one line serves both lengths. Its output is slow, so a flip-flop
-// supplies the last cycle.
+// One line serves both lengths. A shift register's output is slow, so a flip-flop supplies the last cycle.
 module kyber_switched_delay #(
   parameter int Width        = 12,
   parameter int FirstCycles  = 32,
@@ -13,20 +12,16 @@ module kyber_switched_delay #(
   input  logic [Width-1:0] data_i,
   output logic [Width-1:0] data_o
 );
-  logic [4:0] tap;
-  logic       bypass;
+  logic [Width-1:0] tapped;
+  logic             bypass;
 
-  assign tap    = second_i ? 5'(SecondCycles - 2) : 5'(FirstCycles - 2);
   assign bypass = second_i ? SecondCycles == 1 : FirstCycles == 1;
 
-  for (genvar i = 0; i < Width; i++) begin : g_bit
-    logic [31:0] line_q;
+  kyber_shift_line #(.Width(Width)) u_line (
+    .clk_i, .enable_i, .tap_i(second_i ? 5'(SecondCycles - 2) : 5'(FirstCycles - 2)), .data_i, .data_o(tapped)
+  );
 
-    always_ff @(posedge clk_i) begin
-      if (enable_i) begin
-        line_q    <= {line_q[30:0], data_i[i]};
-        data_o[i] <= bypass ? data_i[i] : line_q[tap];
-      end
-    end
+  always_ff @(posedge clk_i) begin
+    if (enable_i) data_o <= bypass ? data_i : tapped;
   end
 endmodule

@@ -11,10 +11,11 @@ module kyber_digest_writer
   output lane_write_t         write_o,
   output logic                noise_valid_o  // The lane of noise is `write_o.data`.
 );
-  logic  is_digest, completes_lane;
+  logic  is_digest, completes_lane, unused_tag;
   lane_t lane;
 
-  assign is_digest = tag_i.valid && tag_i.job.hash != MatrixEntry;
+  assign unused_tag = ^{tag_i.starts_job, tag_i.job.argument};
+  assign is_digest  = tag_i.valid && tag_i.job.hash != MatrixEntry;
 
   if (WordBits == 64) begin : g_lanes
     assign lane           = word_i;
@@ -36,19 +37,20 @@ module kyber_digest_writer
     end
   end
 
-  logic [2:0] lanes_q, lanes;
+  logic [2:0] lanes_q;
   region_e    region;
 
-  assign lanes  = tag_i.starts_job ? '0 : lanes_q;
-  assign region = lanes[2] ? Sigma : destination(tag_i.job.hash);
+  assign region = lanes_q[2] ? Sigma : destination(tag_i.job.hash);
 
   always_ff @(posedge clk_i) begin
-    if (is_digest) lanes_q <= lanes + 3'(completes_lane);
+    if (completes_lane) lanes_q <= tag_i.ends_job ? '0 : lanes_q + 1'b1;
+    if (clear_i) lanes_q <= '0;
+
     write_o.data    <= lane;
-    write_o.address <= first_lane(region) | 8'(lanes[1:0]);
+    write_o.address <= first_lane(region) | 8'(lanes_q[1:0]);
     noise_valid_o   <= completes_lane && is_noise(tag_i.job.hash) && !clear_i;
 
     if (!completes_lane || is_noise(tag_i.job.hash) || clear_i) write_o.access <= NoAccess;
-    else write_o.access <= tag_i.job.hash inside {Accept, AcceptRound3} ? StoreIfEqual : Store;
+    else write_o.access <= access(tag_i.job.hash);
   end
 endmodule

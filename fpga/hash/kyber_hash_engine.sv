@@ -44,7 +44,7 @@ module kyber_hash_engine
   always_comb begin
     if (finished == MatrixEntry) has_room = matrix_has_room;
     else if (is_noise(finished)) has_room = noise_has_room_i;
-    else has_room = !(finished inside {Accept, AcceptRound3}) || progress_i.text_complete;
+    else has_room = access(finished) != StoreIfEqual || progress_i.text_complete;
   end
 
   kyber_hasher #(.Share(Fast ? AllButMatrix : AllHashes), .WordBits(WordBits)) u_hasher (
@@ -61,8 +61,11 @@ module kyber_hash_engine
     request_t key_request_q;
     address_t address;
     lane_t    rho_lane;
+    hash_e    unused_finished;
+    logic     unused_done, unused_address;
 
-    assign clear_matrix = forget_key_i;
+    assign clear_matrix   = forget_key_i;
+    assign unused_address = ^address[7:2];
 
     always_ff @(posedge clk_i) begin
       if (forget_key_i) key_request_q <= request_i;
@@ -73,12 +76,15 @@ module kyber_hash_engine
     );
 
     kyber_hasher #(.Share(MatrixOnly), .WordBits(12 * Width)) u_matrix_hasher (
-      .clk_i, .clear_i(clear_matrix), .request_i(key_request_q), .done_o(),
+      .clk_i, .clear_i(clear_matrix), .request_i(key_request_q), .done_o(unused_done),
       .progress_i, .address_o(address), .lane_i(rho_lane),
-      .finished_o(), .has_room_i(1'b1), .tag_o(candidates_tag), .word_o(candidates),
+      .finished_o(unused_finished), .has_room_i(1'b1), .tag_o(candidates_tag), .word_o(candidates),
       .entry_complete_i(entry_complete), .entry_short_i(entry_short)
     );
   end else begin : g_shared_sponge
+    logic unused_inputs;
+
+    assign unused_inputs  = ^{forget_key_i, store_write_i};
     assign clear_matrix   = clear_i;
     assign candidates_tag = tag;
     assign candidates     = word;

@@ -92,6 +92,15 @@ package kyber_hash_pkg;
     endcase
   endfunction
 
+  // The secret of a rejection is always stored, and is then replaced if the ciphertext turns out to be valid.
+  function automatic access_e access(hash_e hash);
+    unique case (hash)
+      Reject, RejectRound3: return StoreAhead;
+      Accept, AcceptRound3: return StoreIfEqual;
+      default:              return Store;
+    endcase
+  endfunction
+
   function automatic logic is_noise(hash_e hash);
     return hash inside {NoiseEta2, NoiseEta3};
   endfunction

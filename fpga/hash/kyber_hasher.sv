@@ -22,48 +22,55 @@ module kyber_hasher
   input  logic                entry_short_i
 );
   function automatic hash_job_t [Requests-1:0][HashJobs-1:0] lists();
-    for (int i = 0; i < Requests; i++) lists[i] = hash_jobs(request_t'(i), Share);
+    for (int i = 0; i < Requests; i++) lists[i] = hash_jobs(command_of(i), set_of(i), 1'(i), Share);
   endfunction
 
   // When an entry is short of coefficients, everything begun since is dropped, and the list resumes at that entry.
-  logic       restart, listed, list_done, part_taken;
+  hash_job_t  job;
+  ticket_t    feeding, finished;
+  logic [4:0] index_q, start;
   logic [2:0] retries_q;
-  ticket_t    next, feeding, finished;
+  logic       restart, listed, list_done, part_taken, job_taken;
 
-  assign restart      = clear_i || entry_short_i;
-  assign next.retries = retries_q;
-  assign finished_o   = finished.job.hash;
+  assign restart    = clear_i || entry_short_i;
+  assign start      = clear_i ? '0 : finished.index;
+  assign finished_o = finished.job.hash;
 
   // The parts of a job are its first region, perhaps a second, and its last lane.
-  logic    past_first_q, past_second_q;
-  region_e next_region, region;
+  logic    at_second_q, at_last_q;
+  region_e next_region;
 
-  assign next_region = past_second_q ? NoRegion
-                     : past_first_q  ? second_input(next.job.hash)
-                                     : first_input(next.job.hash);
+  assign next_region = at_last_q ? NoRegion : at_second_q ? second_input(job.hash) : first_input(job.hash);
+  assign job_taken   = part_taken && at_last_q;
 
   always_ff @(posedge clk_i) begin
-    if (part_taken) {past_first_q, past_second_q} <= {1'b1, past_first_q};
-    if (restart || (part_taken && next_region == NoRegion)) {past_first_q, past_second_q, retries_q} <= '0;
-    if (entry_short_i && !clear_i) retries_q <= finished.retries + 1'b1;
+    if (part_taken) begin
+      at_second_q <= !at_last_q;
+      at_last_q   <= !at_last_q && (at_second_q || second_input(job.hash) == NoRegion);
+    end
+    if (job_taken) {index_q, retries_q} <= {index_q + 1'b1, 3'd0};
+    if (restart) begin
+      {at_second_q, at_last_q} <= '0;
+      index_q   <= start;
+      retries_q <= clear_i ? '0 : finished.retries + 1'b1;
+    end
   end
 
   kyber_job_list #(.Width($bits(hash_job_t)), .Length(HashJobs), .Lists(lists())) u_jobs (
-    .clk_i, .request_i, .restart_i(restart), .start_i(clear_i ? '0 : finished.index),
-    .advance_i(part_taken && next_region == NoRegion),
-    .job_o(next.job), .index_o(next.index), .active_o(listed), .done_o(list_done)
+    .clk_i, .request_i, .restart_i(restart), .start_i(start), .advance_i(job_taken),
+    .job_o(job), .active_o(listed), .done_o(list_done)
   );
 
-  logic walking, ends_region, is_last_lane, lane_valid, lane_ready, idle;
+  logic walking, is_last_lane, stored, lane_valid, lane_ready, idle, unused_last;
 
-  assign is_last_lane = ends_region && region == NoRegion;
-  assign lane_valid   = walking && (is_last_lane || is_stored(progress_i, region, address_o));
-  assign done_o       = list_done && !walking && idle;
+  assign lane_valid = walking && stored;
+  assign done_o     = list_done && !walking && idle;
 
-  kyber_region_walker #(.PayloadBits($bits(ticket_t))) u_walker (
-    .clk_i, .clear_i(restart), .set_i(request_i.set),
-    .next_valid_i(listed), .next_taken_o(part_taken), .next_region_i(next_region), .next_payload_i(next),
-    .active_o(walking), .region_o(region), .payload_o(feeding), .address_o, .last_o(ends_region),
+  kyber_region_walker #(.PayloadBits(1 + $bits(ticket_t))) u_walker (
+    .clk_i, .clear_i(restart), .set_i(request_i.set), .progress_i,
+    .next_valid_i(listed), .next_taken_o(part_taken), .next_region_i(next_region),
+    .next_payload_i({at_last_q, job, index_q, retries_q}),
+    .active_o(walking), .payload_o({is_last_lane, feeding}), .address_o, .stored_o(stored), .last_o(unused_last),
     .step_i(lane_valid && lane_ready)
   );
 

@@ -7,7 +7,9 @@ module kyber_keccak
 #(
   parameter int InputLanes  = MiddleRate,
   parameter int OutputLanes = LongRate,
-  parameter int WordBits    = 48
+  parameter int WordBits    = 48,
+  localparam int Words     = OutputLanes * 64 / WordBits,
+  localparam int IndexBits = $clog2(Words)
 ) (
   input  logic                  clk_i,
   input  logic                  clear_i,    // Zero the state and both buffers, which takes two such cycles.
@@ -19,11 +21,9 @@ module kyber_keccak
   input  logic                  discard_i,  // Then replace the state by zeros.
   input  logic                  absorb_i,   // Then add the input buffer and `padding_i`, and empty the buffer.
   input  padding_t              padding_i,
-  input  logic [4:0]            word_index_i,
+  input  logic [IndexBits-1:0]  word_index_i,
   output logic [WordBits-1:0]   word_o      // This follows its index by two cycles.
 );
-  localparam int Words = OutputLanes * 64 / WordBits;
-
   // Iota touches only bits 2^j - 1, which come from a shift register (FIPS 202, Algorithms 5 and 6).
   function automatic logic [31:0][6:0] round_constants();
     logic [7:0] register = 8'd1;
@@ -39,9 +39,9 @@ module kyber_keccak
   logic                           step_q, capture_q, discard_q, absorb_q, empty_q;
   padding_t                       padding_q;
   logic [6:0]                     round_constant, round_constant_q;
-  logic [$clog2(Words)-1:0]       word_index_q;
+  logic [IndexBits-1:0]           word_index_q;
   state_t                         state_q, after_chi, after_iota, block;
-  lane_t [4:0]                    effect;
+  lane_t [4:0]                    parity, effect;
   lane_t [InputLanes-1:0]         input_q;
   logic [Words-1:0][WordBits-1:0] output_q;
 
@@ -59,10 +59,13 @@ module kyber_keccak
     empty_q          <= absorb_i || clear_i;
     padding_q        <= absorb_i && !clear_i ? padding_i : '0;
     round_constant_q <= clear_i ? '0 : round_constant;
-    word_index_q     <= $clog2(Words)'(word_index_i);
+    word_index_q     <= word_index_i;
   end
 
-  kyber_keccak_theta u_theta (.state_i(state_q), .effect_o(effect));
+  kyber_keccak_parity u_parity (.state_i(state_q), .parity_o(parity));
+  for (genvar x = 0; x < 5; x++) begin : g_theta
+    assign effect[x] = parity[(x+4)%5] ^ {parity[(x+1)%5][62:0], parity[(x+1)%5][63]};
+  end
   kyber_keccak_chi u_chi (.state_i(state_q), .effect_i(effect), .state_o(after_chi));
 
   always_comb begin

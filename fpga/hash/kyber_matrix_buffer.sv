@@ -35,10 +35,10 @@ module kyber_matrix_buffer
   logic [RowBits-1:0]          open_rows_q;
   logic [SlotBits+RowBits-1:0] read_address_q;
 
-  assign write_slot  = IsQueue ? written_q : SlotBits'(write_entry_i);
-  assign read_slot   = IsQueue ? consumed_q : SlotBits'(read_entry_i);
+  assign write_slot  = SlotBits'(IsQueue ? 4'(written_q) : write_entry_i);
+  assign read_slot   = SlotBits'(IsQueue ? 4'(consumed_q) : read_entry_i);
   assign has_room_o  = !(IsQueue && complete_q[written_q]);
-  assign available_o = complete_q[read_slot] || (read_slot == open_slot_q && read_row_i < open_rows_q);
+  assign available_o = complete_q[read_slot] || (read_slot == open_slot_q && read_row_i != open_rows_q);
 
   always_ff @(posedge clk_i) begin
     read_address_q <= {read_slot, read_row_i};

@@ -139,7 +139,7 @@ module kyber_sponge
     .discard_i   (absorb && loaded_starts_q),
     .absorb_i    (absorb),
     .padding_i   (loaded_ends_q ? padding(loaded_ticket_q.job.hash) : '0),
-    .word_index_i(word_q),
+    .word_index_i($clog2(OutputLanes * 64 / WordBits)'(word_q)),
     .word_o
   );
 endmodule

@@ -20,7 +20,7 @@ module kyber_decoder
   input  logic     taken_i
 );
   function automatic decode_job_t [Requests-1:0][15:0] lists();
-    for (int i = 0; i < Requests; i++) lists[i] = decode_jobs(request_t'(i));
+    for (int i = 0; i < Requests; i++) lists[i] = decode_jobs(command_of(i), set_of(i));
   endfunction
 
   function automatic logic [3:0] field_bits(format_e format, set_e set);
@@ -46,21 +46,19 @@ module kyber_decoder
 
   decode_job_t       job;
   decode_job_t [3:0] stage_q;  // A stage without a word has no job.
-  logic              active, available, advance, issue;
+  logic              active, available, advance, issue, unused_done, unused_valid;
   logic [5:0]        word_q;
   logic [47:0]       bits, bits_q;
   logic [3:0][11:0]  fields_q;
   logic [1:0][3:0]   message_q;
+  word_t             coeffs;
 
-  assign to_transform_o  = stage_q[3].to_transform;
-  assign to_encoder_o    = stage_q[3].format != NoFormat && !stage_q[3].to_transform;
-  assign advance         = stage_q[3].format == NoFormat || taken_i;
   assign issue           = active && available && advance && !pause_i;
   assign message_index_o = word_q[5:4];
 
   kyber_job_list #(.Width($bits(job)), .Lists(lists())) u_jobs (
     .clk_i, .request_i, .restart_i(clear_i), .start_i('0), .advance_i(issue && &word_q),
-    .job_o(job), .index_o(), .active_o(active), .done_o()
+    .job_o(job), .active_o(active), .done_o(unused_done)
   );
 
   kyber_unpacker u_unpacker (
@@ -70,7 +68,7 @@ module kyber_decoder
 
   always_ff @(posedge clk_i) begin
     if (issue) word_q <= word_q + 1'b1;
-    if (advance) begin
+    if (advance || clear_i) begin
       stage_q   <= {stage_q[2:0], issue ? job : decode_job_t'('0)};
       message_q <= {message_q[0], message_lane_i[{word_q[3:0], 2'b00}+:4]};
       bits_q    <= bits;
@@ -81,8 +79,15 @@ module kyber_decoder
 
   for (genvar i = 0; i < 4; i++) begin : g_field
     kyber_field_decoder u_field (
-      .clk_i, .enable_i(advance), .format_i(stage_q[1].format), .field_i(fields_q[i]), .message_i(message_q[1][i]),
-      .coeff_o(word_o[i])
+      .clk_i, .enable_i(advance || clear_i), .format_i(stage_q[1].format), .field_i(fields_q[i]), .message_i(message_q[1][i]),
+      .coeff_o(coeffs[i])
     );
   end
+
+  // The whole pipeline stalls when its words are not taken, and this lets it hear of that from a flip-flop.
+  kyber_skid_buffer #(.Width(2 + $bits(word_t))) u_output (
+    .clk_i, .reset_i(clear_i), .valid_i(stage_q[3].format != NoFormat), .ready_o(advance),
+    .data_i({stage_q[3].to_transform, !stage_q[3].to_transform, coeffs}),
+    .valid_o(unused_valid), .ready_i(taken_i), .data_o({to_transform_o, to_encoder_o, word_o})
+  );
 endmodule

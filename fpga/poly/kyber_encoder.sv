@@ -6,7 +6,8 @@ module kyber_encoder
   input  logic        clk_i,
   input  logic        clear_i,
   input  request_t    request_i,
-  input  progress_t   progress_i,
+  input  logic        text_is_empty_i,
+  input  logic        rejection_stored_i,
   output logic        done_o,
   output logic        unreduced_o,
 
@@ -22,14 +23,11 @@ module kyber_encoder
   input  word_t       decoded_i,
   output logic        decoded_taken_o,
 
-  output logic        key_write_o,
-  output position_t   key_position_o,
-  output word_t       key_o,
-
+  output key_write_t  key_o,
   output lane_write_t write_o
 );
   function automatic encode_job_t [Requests-1:0][15:0] lists();
-    for (int i = 0; i < Requests; i++) lists[i] = encode_jobs(request_t'(i));
+    for (int i = 0; i < Requests; i++) lists[i] = encode_jobs(command_of(i), set_of(i));
   endfunction
 
   function automatic logic adds_term(result_e result);
@@ -68,28 +66,30 @@ module kyber_encoder
   encode_job_t        job;
   stage_t [Written:1] stage_q;
   logic [Written:1]   valid_q;
-  logic               active, list_done, has_term, has_row, has_place, issue, job_done;
+  logic               active, list_done, has_term, has_row, has_place_q, issue, job_done;
   logic [5:0]         word_q;
-  logic [3:0]         terms_q, rows_q;
+  logic [1:0]         terms_q, rows_q;
 
   assign term_read_o = '{polynomial: terms_q, word: word_q};
   assign row_read_o  = '{polynomial: rows_q, word: word_q};
-  assign has_term    = !adds_term(job.result) || terms_written_i.polynomial != terms_q || terms_written_i.word > word_q;
-  assign has_row     = !adds_row(job.result) || rows_written_i.polynomial != rows_q || rows_written_i.word > word_q;
+  assign has_term    = !adds_term(job.result) || terms_written_i != term_read_o;
+  assign has_row     = !adds_row(job.result) || rows_written_i != row_read_o;
 
   // An exported vector waits until the previous one has been sent. The message waits for the rejection's digest,
   // which is always the earlier in practice, since the two cannot be stored in the same cycle.
-  assign has_place = job.result == Exported  ? job.index != 0 || word_q != 0 || progress_i.text_lanes == 0
-                   : job.result == Plaintext ? progress_i.filled[SharedSecret]
-                                             : 1'b1;
+  always_ff @(posedge clk_i) begin
+    if (job.result == Exported && job.index == 0) has_place_q <= has_place_q || text_is_empty_i;
+    else has_place_q <= active && (job.result != Plaintext || rejection_stored_i);
+    if (clear_i || (job_done && job.result == Exported)) has_place_q <= 1'b0;
+  end
 
-  assign issue           = active && has_term && has_row && has_place && (decoded_valid_i || !adds_decoded(job.result));
+  assign issue           = active && has_term && has_row && has_place_q && (decoded_valid_i || !adds_decoded(job.result));
   assign job_done        = issue && &word_q;
   assign decoded_taken_o = issue && adds_decoded(job.result);
 
   kyber_job_list #(.Width($bits(job)), .Lists(lists())) u_jobs (
     .clk_i, .request_i, .restart_i(clear_i), .start_i('0), .advance_i(job_done),
-    .job_o(job), .index_o(), .active_o(active), .done_o(list_done)
+    .job_o(job), .active_o(active), .done_o(list_done)
   );
 
   always_ff @(posedge clk_i) begin
@@ -102,7 +102,7 @@ module kyber_encoder
     if (clear_i) {word_q, terms_q, rows_q, valid_q, done_o} <= '0;
   end
 
-  word_t            decoded_q, term_q, addend_q;
+  word_t            decoded_q, term_q, addend_q, reduced_q;
   logic [3:0][12:0] sum_q;
   logic [3:0][11:0] fields;
   logic [3:0]       d_q, packing_d_q;
@@ -116,26 +116,26 @@ module kyber_encoder
 
     // A loaded coefficient is added to zero. So s is reduced, and t gets the modulus check of FIPS 203, section 7.2.
     for (int i = 0; i < 4; i++) begin
-      sum_q[i] <= 13'(term_q[i]) + 13'(addend_q[i]);
-      key_o[i] <= reduce_once(sum_q[i]);
+      sum_q[i]     <= 13'(term_q[i]) + 13'(addend_q[i]);
+      reduced_q[i] <= reduce_once(sum_q[i]);
       if (valid_q[Summed] && stage_q[Summed].job.result == LoadedPublic && sum_q[i] >= 13'(Q)) unreduced_o <= 1'b1;
     end
     if (clear_i) unreduced_o <= 1'b0;
   end
 
-  stage_t reduced, packed_next;
-
-  assign reduced        = stage_q[Reduced];
-  assign key_write_o    = valid_q[Reduced] && reduced.job.result inside {NewSecret, NewPublic, LoadedSecret, LoadedPublic};
-  assign key_position_o = '{
-    polynomial: 4'(reduced.job.index) + (reduced.job.result inside {NewSecret, LoadedSecret} ? 4'(SecretSlot) : '0),
-    word: reduced.word
+  assign key_o = '{
+    to_public: valid_q[Reduced] && stage_q[Reduced].job.result inside {NewPublic, LoadedPublic},
+    to_secret: valid_q[Reduced] && stage_q[Reduced].job.result inside {NewSecret, LoadedSecret},
+    index:     stage_q[Reduced].job.index,
+    word:      stage_q[Reduced].word,
+    coeffs:    reduced_q
   };
 
   for (genvar i = 0; i < 4; i++) begin : g_field
-    kyber_compressor u_compressor (.clk_i, .coeff_i(key_o[i]), .d_i(d_q), .field_o(fields[i]));
+    kyber_compressor u_compressor (.clk_i, .coeff_i(reduced_q[i]), .d_i(d_q), .field_o(fields[i]));
   end
 
+  stage_t   packed_next;
   logic     lane_valid;
   access_e  access_q;
   address_t address_q;

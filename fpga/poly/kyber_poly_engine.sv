@@ -9,9 +9,11 @@ module kyber_poly_engine
 ) (
   input  logic                clk_i,
   input  logic                clear_i,
+  input  wipe_t               wipe_all_i,
   input  wipe_t               wipe_i,
   input  request_t            request_i,
-  input  progress_t           progress_i,
+  input  logic                text_is_empty_i,
+  input  logic                rejection_stored_i,
   output logic                done_o,
   output logic                unreduced_o,
 
@@ -30,15 +32,15 @@ module kyber_poly_engine
 
   output lane_write_t         write_o
 );
-  word_t      decoded, factor, row, term, key;
-  logic       to_transform, to_encoder, transform_takes, encoder_takes, key_write;
-  logic [3:0] factor_write;
-  position_t  factor_position, factors_written, key_position, terms_written, term_read;
-  position_t  rows_written, transform_row_read, encoder_row_read;
+  word_t      decoded, row, term;
+  logic       to_transform, to_encoder, transform_takes, encoder_takes;
+  factor_t    factor;
+  key_write_t key;
+  position_t  terms_written, term_read, rows_written, transform_row_read, encoder_row_read;
 
-  // Every polynomial starts here, so the pause keeps them all out of memories that are being wiped.
+  // Every polynomial starts here, so the pause keeps them out of memories that are being wiped. A loaded t meets none.
   kyber_decoder u_decoder (
-    .clk_i, .clear_i, .pause_i(wipe_i.active), .request_i,
+    .clk_i, .clear_i, .pause_i(wipe_i.active && request_i.command != LoadEk), .request_i,
     .lane_valid_i, .lane_i, .lane_taken_o, .message_index_o, .message_lane_i,
     .to_transform_o(to_transform), .to_encoder_o(to_encoder), .word_o(decoded), .taken_i(transform_takes || encoder_takes)
   );
@@ -47,25 +49,22 @@ module kyber_poly_engine
     .clk_i, .clear_i, .wipe_i, .request_i,
     .decoded_valid_i(to_transform), .decoded_i(decoded), .decoded_taken_o(transform_takes),
     .rows_written_i(rows_written), .row_read_o(transform_row_read), .row_i(row),
-    .factor_write_o(factor_write), .factor_position_o(factor_position), .factor_o(factor),
-    .factors_written_o(factors_written), .terms_written_o(terms_written), .term_read_i(term_read), .term_o(term)
+    .factor_o(factor), .terms_written_o(terms_written), .term_read_i(term_read), .term_o(term)
   );
 
   // The rows of a key stay in the NTT domain, and go straight to the encoder.
   kyber_row_multiplier #(.Words(Words), .UseDsp(UseDsp)) u_multiplier (
-    .clk_i, .clear_i, .wipe_i, .request_i,
+    .clk_i, .clear_i, .wipe_all_i, .wipe_i, .request_i,
     .matrix_entry_o, .matrix_row_o, .matrix_available_i, .matrix_i, .matrix_consumed_o,
-    .key_write_i(key_write), .key_position_i(key_position), .key_i(key),
-    .factor_write_i(factor_write), .factor_position_i(factor_position), .factor_i(factor),
-    .factors_written_i(factors_written), .rows_written_o(rows_written), .row_o(row),
+    .key_i(key), .factor_i(factor), .rows_written_o(rows_written), .row_o(row),
     .row_read_i(request_i.command inside {KeyGen, ExportDk} ? encoder_row_read : transform_row_read)
   );
 
   kyber_encoder u_encoder (
-    .clk_i, .clear_i, .request_i, .progress_i, .done_o, .unreduced_o,
+    .clk_i, .clear_i, .request_i, .text_is_empty_i, .rejection_stored_i, .done_o, .unreduced_o,
     .terms_written_i(terms_written), .term_read_o(term_read), .term_i(term),
     .rows_written_i(rows_written), .row_read_o(encoder_row_read), .row_i(row),
     .decoded_valid_i(to_encoder), .decoded_i(decoded), .decoded_taken_o(encoder_takes),
-    .key_write_o(key_write), .key_position_o(key_position), .key_o(key), .write_o
+    .key_o(key), .write_o
   );
 endmodule

@@ -19,8 +19,8 @@ module kyber_row_accumulator
   input  pair_t [2*Words-1:0] b_i,
 
   output position_t           rows_written_o,
-  input  position_t           row_read_i,
-  output word_t               row_o           // This follows its position by a cycle.
+  input  logic [6:0]          row_address_i,
+  output word_t               row_o           // This follows its address by a cycle.
 );
   localparam int Pairs = 2 * Words;
   localparam int Steps = 64 / Words;
@@ -58,8 +58,8 @@ module kyber_row_accumulator
   always_ff @(posedge clk_i) begin
     gamma_q       <= gamma;
     partial_sum_q <= starts_row ? '0 : partial_sum;
-    read_q        <= 7'(row_read_i);
-    if (result_valid && ends_row) rows_written_o <= rows_written_o + 10'(Words);
+    read_q        <= row_address_i;
+    if (result_valid && ends_row) rows_written_o <= rows_written_o + 8'(Words);
     if (clear_i) rows_written_o <= '0;
   end
 

@@ -8,6 +8,7 @@ module kyber_row_multiplier
 ) (
   input  logic                clk_i,
   input  logic                clear_i,
+  input  wipe_t               wipe_all_i,
   input  wipe_t               wipe_i,
   input  request_t            request_i,
 
@@ -17,36 +18,29 @@ module kyber_row_multiplier
   input  word_t [Words-1:0]   matrix_i,
   output logic                matrix_consumed_o,
 
-  input  logic                key_write_i,
-  input  position_t           key_position_i,
-  input  word_t               key_i,
-
-  input  logic [3:0]          factor_write_i,
-  input  position_t           factor_position_i,
-  input  word_t               factor_i,
-  input  position_t           factors_written_i,
+  input  key_write_t          key_i,
+  input  factor_t             factor_i,
 
   output position_t           rows_written_o,
   input  position_t           row_read_i,
   output word_t               row_o
 );
   function automatic product_job_t [Requests-1:0][31:0] lists();
-    for (int i = 0; i < Requests; i++) lists[i] = product_jobs(request_t'(i));
+    for (int i = 0; i < Requests; i++) lists[i] = product_jobs(command_of(i), set_of(i));
   endfunction
 
   localparam pair_t One = 24'd1;
 
   product_job_t        job;
   source_e             source_q;
-  logic                active, has_factor, has_room, issue, job_done;
+  logic                exports_q, active, has_factor, has_room, issue, job_done, unused_done;
   logic [StepBits-1:0] step_q;
-  logic [5:0]          last_word;
-  logic [3:0]          rows_q;
-  word_t [Words-1:0]   key_words, factor_words, a_q, b_q;
+  logic [1:0]          rows_q, rows_read_q;
+  word_t [Words-1:0]   public_words, secret_words, factor_words, a_q, b_q;
 
-  assign last_word  = 6'(int'(step_q) * Words + Words - 1);
-  assign has_factor = job.source == KeyTimesOne || {4'(job.factor), last_word} < factors_written_i;
-  assign has_room   = !job.ends_row || rows_q - row_read_i.polynomial < 2;
+  assign has_factor = exports_q || job.factor != factor_i.number
+                   || (factor_i.completes && factor_i.word[5-:StepBits] != step_q);
+  assign has_room   = !job.ends_row || rows_q != (rows_read_q ^ 2'd2);
   assign issue      = active && has_factor && has_room && (job.source != FromMatrix || matrix_available_i);
   assign job_done   = issue && &step_q;
 
@@ -56,7 +50,7 @@ module kyber_row_multiplier
 
   kyber_job_list #(.Width($bits(job)), .Length(32), .Lists(lists())) u_jobs (
     .clk_i, .request_i, .restart_i(clear_i), .start_i('0), .advance_i(job_done),
-    .job_o(job), .index_o(), .active_o(active), .done_o()
+    .job_o(job), .active_o(active), .done_o(unused_done)
   );
 
   always_ff @(posedge clk_i) begin
@@ -64,28 +58,38 @@ module kyber_row_multiplier
     if (job_done && job.ends_row) rows_q <= rows_q + 1'b1;
     if (clear_i) {step_q, rows_q} <= '0;
 
-    source_q <= job.source;
-    a_q      <= source_q == FromMatrix ? matrix_i : key_words;
-    b_q      <= source_q == KeyTimesOne ? {2 * Words{One}} : factor_words;
+    // An exported key leaves its memory by being multiplied by one.
+    exports_q   <= request_i.command == ExportDk;
+    rows_read_q <= row_read_i.polynomial;
+    source_q    <= job.source;
+    a_q         <= source_q == FromPublic ? public_words : source_q == FromSecret ? secret_words : matrix_i;
+    b_q         <= exports_q ? {2 * Words{One}} : factor_words;
   end
 
-  kyber_factor_buffer #(.Slots(8), .Words(Words)) u_key (
+  // A new key need not wait for the old t to be wiped, since that is public.
+  kyber_vector_buffer #(.Words(Words)) u_public (
+    .clk_i, .wipe_i(wipe_all_i),
+    .write_i({4{key_i.to_public}}), .write_index_i(key_i.index), .write_word_i(key_i.word), .word_i(key_i.coeffs),
+    .read_index_i(job.slot[1:0]), .read_step_i(step_q), .words_o(public_words)
+  );
+
+  kyber_vector_buffer #(.Words(Words)) u_secret (
     .clk_i, .wipe_i,
-    .write_i({4{key_write_i}}), .write_slot_i(3'(key_position_i.polynomial)), .write_word_i(key_position_i.word),
-    .word_i(key_i), .read_slot_i(3'(job.slot)), .read_word_i(last_word), .words_o(key_words)
+    .write_i({4{key_i.to_secret}}), .write_index_i(key_i.index), .write_word_i(key_i.word), .word_i(key_i.coeffs),
+    .read_index_i(job.slot[1:0]), .read_step_i(step_q), .words_o(secret_words)
   );
 
   // Decapsulation has finished with u before y overwrites it.
-  kyber_factor_buffer #(.Slots(4), .Words(Words)) u_vector (
+  kyber_vector_buffer #(.Words(Words)) u_factors (
     .clk_i, .wipe_i,
-    .write_i(factor_write_i), .write_slot_i(2'(factor_position_i.polynomial)), .write_word_i(factor_position_i.word),
-    .word_i(factor_i), .read_slot_i(2'(job.factor)), .read_word_i(last_word), .words_o(factor_words)
+    .write_i(factor_i.write), .write_index_i(factor_i.number[1:0]), .write_word_i(factor_i.word), .word_i(factor_i.coeffs),
+    .read_index_i(job.factor[1:0]), .read_step_i(step_q), .words_o(factor_words)
   );
 
   kyber_row_accumulator #(.Words(Words), .UseDsp(UseDsp)) u_accumulator (
     .clk_i, .clear_i, .wipe_i,
     .valid_i(issue), .step_i(step_q), .accumulator_i(job.accumulator),
     .starts_row_i(job.starts_row), .ends_row_i(job.ends_row), .a_i(a_q), .b_i(b_q),
-    .rows_written_o, .row_read_i, .row_o
+    .rows_written_o, .row_address_i(7'(row_read_i)), .row_o
   );
 endmodule

@@ -18,26 +18,27 @@ module kyber_transform
   output position_t  row_read_o,
   input  word_t      row_i,
 
-  output logic [3:0] factor_write_o,
-  output position_t  factor_position_o,
-  output word_t      factor_o,
-  output position_t  factors_written_o,
+  output factor_t    factor_o,
 
   output position_t  terms_written_o,
   input  position_t  term_read_i,
   output word_t      term_o
 );
   function automatic transform_job_t [Requests-1:0][15:0] lists();
-    for (int i = 0; i < Requests; i++) lists[i] = transform_jobs(request_t'(i));
+    for (int i = 0; i < Requests; i++) lists[i] = transform_jobs(command_of(i), set_of(i));
   endfunction
 
   transform_job_t    entering, leaving;
   logic              active, entered, left, has_room, enable, inverse, operands_valid, results_valid;
   pair_t [Paths-1:0] operands, results;
+  logic [1:0]        unused_done;
+  logic              unused_active, unused_destination;
+
+  assign unused_destination = entering.to_multiplier ^ entering.to_encoder;
 
   kyber_job_list #(.Width($bits(transform_job_t)), .Lists(lists())) u_entering (
     .clk_i, .request_i, .restart_i(clear_i), .start_i('0), .advance_i(entered),
-    .job_o(entering), .index_o(), .active_o(active), .done_o()
+    .job_o(entering), .active_o(active), .done_o(unused_done[0])
   );
 
   kyber_transform_input #(.Paths(Paths)) u_input (
@@ -55,12 +56,12 @@ module kyber_transform
 
   kyber_job_list #(.Width($bits(transform_job_t)), .Lists(lists())) u_leaving (
     .clk_i, .request_i, .restart_i(clear_i), .start_i('0), .advance_i(left),
-    .job_o(leaving), .index_o(), .active_o(), .done_o()
+    .job_o(leaving), .active_o(unused_active), .done_o(unused_done[1])
   );
 
   kyber_transform_output #(.Paths(Paths)) u_output (
     .clk_i, .clear_i, .wipe_i,
     .job_i(leaving), .job_done_o(left), .has_room_o(has_room), .valid_i(results_valid && enable), .pairs_i(results),
-    .factor_write_o, .factor_position_o, .factor_o, .factors_written_o, .terms_written_o, .term_read_i, .term_o
+    .factor_o, .terms_written_o, .term_read_i, .term_o
   );
 endmodule

@@ -1,6 +1,6 @@
 // Feeds the MDC from two decoded polynomials or from the multiplier's rows, and holds it still when data is late.
 module kyber_transform_input
-  import kyber_math_pkg::*, kyber_accel_pkg::*, kyber_schedule_pkg::*;
+  import kyber_math_pkg::*, kyber_accel_pkg::*;
 #(
   parameter int Paths = 1
 ) (
@@ -28,19 +28,18 @@ module kyber_transform_input
   output pair_t [Paths-1:0] pairs_o
 );
   position_t  decoded_q;
-  logic [3:0] forwards_q, inverses_q;
-  logic [1:0] unfinished_q;
+  logic [1:0] forwards_q, inverses_q, unfinished_q;
   logic [5:0] step_q, address_q;
   logic       odd_pass_q, available, issue;
   logic       enable_q, valid_q, odd_step_q, late_odd_pass_q;
   word_t      halves[2];
 
-  assign decoded_taken_o = decoded_valid_i && decoded_q.polynomial - forwards_q < 2;
+  assign decoded_taken_o = decoded_valid_i && decoded_q.polynomial != (forwards_q ^ 2'd2);
   assign row_read_o      = '{polynomial: inverses_q, word: step_q};
 
   // Step t of a forward transform needs coefficients from both halves: words t / 2 and 32 + t / 2.
-  assign available = inverse_o ? rows_written_i.polynomial != inverses_q || rows_written_i.word > step_q
-                               : decoded_q.polynomial != forwards_q || decoded_q.word > {1'b1, step_q[5:1]};
+  assign available = inverse_o ? rows_written_i != row_read_o
+                   : decoded_q.polynomial != forwards_q || (decoded_q.word[5] && decoded_q.word[4:0] != step_q[5:1]);
 
   // One path takes the even coefficients and then the odd ones. Two take them together.
   assign issue      = job_valid_i && job_inverse_i == inverse_o && available && has_room_i;

@@ -14,17 +14,15 @@ module kyber_transform_output
   input  logic              valid_i,
   input  pair_t [Paths-1:0] pairs_i,
 
-  output logic [3:0]        factor_write_o,
-  output position_t         factor_position_o,
-  output word_t             factor_o,
-  output position_t         factors_written_o,
+  output factor_t           factor_o,
 
   output position_t         terms_written_o,
   input  position_t         term_read_i,
   output word_t             term_o              // This follows its position by a cycle.
 );
   logic [5:0] step_q;
-  logic [3:0] factors_q, terms_q, unread;
+  logic [2:0] factors_q;
+  logic [1:0] unread;
   logic       odd_pass_q, last_pass;
   logic [6:0] read_q;
 
@@ -34,26 +32,27 @@ module kyber_transform_output
   assign last_pass  = Paths == 2 || odd_pass_q;
   assign job_done_o = valid_i && last_pass && &step_q;
 
-  // The MDC stops three steps after it is told to, so a polynomial that is nearly out counts as whole.
-  assign unread     = terms_q - term_read_i.polynomial;
-  assign has_room_o = unread == 0 || (unread == 1 && !(last_pass && &step_q[5:2]));
+  // The MDC runs for three more steps once there is no room, so a polynomial that is nearly out counts as whole.
+  assign unread = terms_written_o.polynomial - term_read_i.polynomial;
+
+  always_ff @(posedge clk_i) has_room_o <= clear_i || unread == 0 || (unread == 1 && !(last_pass && &step_q[5:2]));
 
   // Forward, step t gives two or four coefficients of word t. Inverse, it gives them for words t / 2 and 32 + t / 2.
-  assign factor_position_o = '{polynomial: factors_q, word: step_q};
-  assign factors_written_o = '{polynomial: factors_q, word: last_pass && job_i.to_multiplier ? step_q : '0};
-  assign terms_written_o   = '{polynomial: terms_q, word: last_pass && job_i.to_encoder ? step_q >> job_i.inverse : '0};
+  assign factor_o.number    = factors_q;
+  assign factor_o.word      = step_q;
+  assign factor_o.completes = last_pass && job_i.to_multiplier;
 
   for (genvar i = 0; i < 4; i++) begin : g_coefficient
     logic arrives;
 
-    assign arrives           = valid_i && (Paths == 2 || odd_pass_q == 1'(i));
-    assign factor_write_o[i] = arrives && job_i.to_multiplier;
-    assign factor_o[i]       = pairs_i[i%Paths][i/2];
+    assign arrives            = valid_i && (Paths == 2 || odd_pass_q == 1'(i));
+    assign factor_o.write[i]  = arrives && job_i.to_multiplier;
+    assign factor_o.coeffs[i] = pairs_i[i%Paths][i/2];
 
     for (genvar half = 0; half < 2; half++) begin : g_half
       assign write[half][i] =
         arrives && job_i.to_encoder && (job_i.inverse ? step_q[0] == 1'(i / 2) : step_q[5] == 1'(half));
-      assign results[half][i] = job_i.inverse ? pairs_i[i%Paths][half] : factor_o[i];
+      assign results[half][i] = job_i.inverse ? pairs_i[i%Paths][half] : factor_o.coeffs[i];
     end
   end
 
@@ -62,14 +61,17 @@ module kyber_transform_output
     if (valid_i) step_q <= step_q + 1'b1;
     if (valid_i && &step_q) odd_pass_q <= !last_pass;
     if (job_done_o && job_i.to_multiplier) factors_q <= factors_q + 1'b1;
-    if (job_done_o && job_i.to_encoder) terms_q <= terms_q + 1'b1;
-    if (clear_i) {step_q, odd_pass_q, factors_q, terms_q} <= '0;
+    if (valid_i && last_pass && job_i.to_encoder) begin
+      terms_written_o.word <= (step_q + 1'b1) >> job_i.inverse;
+      if (&step_q) terms_written_o.polynomial <= terms_written_o.polynomial + 1'b1;
+    end
+    if (clear_i) {step_q, odd_pass_q, factors_q, terms_written_o} <= '0;
   end
 
   kyber_ram #(.Width(12), .Columns(8)) u_terms (
     .clk_i, .wipe_i,
     .write_i        (write),
-    .write_address_i({terms_q[0], job_i.inverse ? step_q[5:1] : step_q[4:0]}),
+    .write_address_i({terms_written_o.polynomial[0], job_i.inverse ? step_q[5:1] : step_q[4:0]}),
     .write_data_i   (results),
     .read_address_i ({read_q[6], read_q[4:0]}),
     .read_data_o    (halves)
