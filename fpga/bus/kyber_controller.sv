@@ -33,7 +33,7 @@ module kyber_controller
   typedef enum logic [1:0] { NoKey, PublicKey, PrivateKey } key_e;
 
   state_e state_q, state_d;
-  logic   header_is_valid_q, request_ended_q, must_wipe_q, starts_key, wipe_done;
+  logic   header_is_valid_q, request_ended_q, must_wipe_q, starts_key, starts_wipe, wipe_done;
 
   // A header is the command, k, a flag for round 3 and zeros. ZEROIZE concerns no algorithm, so its k may be zero.
   logic [7:0] command, k;
@@ -83,6 +83,7 @@ module kyber_controller
   assign booting_o      = state_q == Booting;
   assign beat_taken_o   = beat_valid_i && (state_q == Idle || (state_q == Discarding && !request_ended_q));
   assign status_valid_o = state_q == Replying;
+  assign starts_wipe    = state_q == Discarding && request_ended_q && must_wipe_q;
   assign starts_key     = state_q == Checking && header_is_valid_q && replaces_key(request_o.command);
 
   always_ff @(posedge clk_i) begin
@@ -112,7 +113,7 @@ module kyber_controller
   end
 
   kyber_wiper u_wiper (
-    .clk_i, .start_all_i(reset_i || (state_q == Discarding && state_d == Wiping)), .start_polynomials_i(starts_key),
+    .clk_i, .start_all_i(reset_i || starts_wipe), .start_polynomials_i(starts_key),
     .all_o(wipe_all_o), .polynomials_o(wipe_polynomials_o), .done_o(wipe_done)
   );
 endmodule

@@ -18,6 +18,7 @@ module kyber_shift_line #(
       if (enable_i) line_q <= {line_q[30:0], data_i[i]};
     end
 
-    assign data_o[i] = line_q[tap_i];
+    // Yosys recognises the movable tap only when it is written as a part-select.
+    assign data_o[i] = line_q[tap_i+:1];
   end
 endmodule

@@ -64,7 +64,8 @@ module kyber_hasher
   logic walking, is_last_lane, stored, lane_valid, lane_ready, idle, unused_last;
 
   assign lane_valid = walking && stored;
-  assign done_o     = list_done && !walking && idle;
+
+  always_ff @(posedge clk_i) done_o <= list_done && !walking && idle && !restart;
 
   kyber_region_walker #(.PayloadBits(1 + $bits(ticket_t))) u_walker (
     .clk_i, .clear_i(restart), .set_i(request_i.set), .progress_i,

@@ -51,6 +51,7 @@ fn check_group(group: &Value) -> usize {
             for backend in scope::backends() {
                 with_parameter_set!(algorithm, check_decapsulation_keys(backend, cases));
             }
+            through_subjects(check_decapsulation_keys_on_device);
         }
         Some(other) => panic!("unknown function {other}"),
     }
@@ -108,11 +109,22 @@ fn check_encapsulation_keys(subject: &mut dyn Subject, cases: &[Value]) {
     }
 }
 
+fn check_decapsulation_keys_on_device(subject: &mut dyn Subject, cases: &[Value]) {
+    for case in cases {
+        if let Some(verdict) = subject.check_expanded_key(&field::<Vec<u8>>(case, "dk")) {
+            assert_eq!(verdict.err(), expected_error(case), "{subject}: case {}", case["tcId"]);
+        }
+    }
+}
+
+fn expected_error(case: &Value) -> Option<Error> {
+    (!case["testPassed"].as_bool().unwrap()).then_some(Error::InconsistentKey)
+}
+
 fn check_decapsulation_keys<P: ParameterSet>(backend: Backend, cases: &[Value]) {
     let kem = Kem::<P>::with_backend(backend);
     for case in cases {
         let error = kem.key_from_expanded_bytes(&field::<Vec<u8>>(case, "dk")).err();
-        let expected = (!case["testPassed"].as_bool().unwrap()).then_some(Error::InconsistentKey);
-        assert_eq!(error, expected, "{kem:?}: case {}", case["tcId"]);
+        assert_eq!(error, expected_error(case), "{kem:?}: case {}", case["tcId"]);
     }
 }

@@ -7,6 +7,8 @@ mod batched;
 #[cfg(feature = "gpu")]
 pub mod device;
 mod one_at_a_time;
+#[cfg(feature = "fpga")]
+pub mod simulated;
 
 use std::fmt::Display;
 
@@ -54,6 +56,11 @@ pub trait Subject: Display {
     /// Prepares the expanded key `dk`, and decapsulates each ciphertext with it.
     fn decapsulate_prepared(&mut self, dk: &[u8], ciphertexts: &[&[u8]]) -> Vec<[u8; 32]>;
 
+    /// Checks an expanded key, unless this subject leaves that to `Kem::key_from_expanded_bytes`.
+    fn check_expanded_key(&mut self, _dk: &[u8]) -> Option<Result<(), Error>> {
+        None
+    }
+
     /// [`Self::encapsulate`] to valid keys, with exactly the `randomness` that they need.
     fn encapsulate_valid(&mut self, eks: &[&[u8]], randomness: &[[u8; 32]]) -> Vec<Sent> {
         let mut tape = Tape::new(randomness.as_flattened());
@@ -65,13 +72,17 @@ pub trait Subject: Display {
 
 /// Every subject for `algorithm`, on every backend in [`scope`].
 ///
-/// With `KYBER_TEST_SUBJECT=gpu` in the environment, the OpenCL device is the only subject instead.
+/// With `KYBER_TEST_SUBJECT=gpu` or `fpga` in the environment, that device is the only subject instead.
 pub fn subjects(algorithm: Algorithm) -> Vec<Box<dyn Subject>> {
     match std::env::var("KYBER_TEST_SUBJECT").as_deref() {
         Err(_) => {}
         #[cfg(feature = "gpu")]
         Ok("gpu") => return vec![device::subject(algorithm)],
-        Ok(other) => panic!("no subject '{other}': there is only `gpu`, with the feature `gpu`"),
+        #[cfg(feature = "fpga")]
+        Ok("fpga") => return vec![Box::new(simulated::Core::start(algorithm, &[]))],
+        Ok(other) => {
+            panic!("no subject '{other}': there are `gpu` and `fpga`, each with its feature")
+        }
     }
     let on = |backend| with_parameter_set!(algorithm, subjects_on(backend));
     scope::backends().into_iter().flat_map(on).collect()
