@@ -1,6 +1,6 @@
 // Looks inside the core, in simulation only.
 //
-//   +activity=FILE   Write a line for each cycle of a command, with a hexadecimal digit for what each unit is doing.
+//   +activity=FILE   Write a line for each cycle: the command, and a hexadecimal digit for what each unit is doing.
 //   +starve          Reject every candidate at an even position, so that a matrix entry needs about six blocks.
 module kyber_probe
   import kyber_hash_pkg::*;
@@ -40,10 +40,10 @@ module kyber_probe
 
   // The sponge's digit is its hash_e, and the transform's is 1 forward and 2 back.
   always_ff @(posedge clk_i) begin
-    if (file != 0 && !kyber_accel.clear && kyber_accel.aresetn) begin
+    if (file != 0) begin
       $fdisplay(
         file, "%h%h%h%h%h%h%h%h%h%h",
-        kyber_accel.request.command,
+        kyber_accel.aresetn ? kyber_accel.request.command : kyber_accel_pkg::NoCommand,
         kyber_accel.receiver_takes,
         u_hash.u_hasher.u_sponge.u_keccak.step_i && u_hash.u_hasher.u_sponge.busy_q
           ? u_hash.u_hasher.u_sponge.running_q.job.hash : NoHash,

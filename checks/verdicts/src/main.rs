@@ -5,6 +5,7 @@
 mod costs;
 mod cycles;
 mod divisions;
+mod fpga_size;
 mod jobs;
 mod outcomes;
 mod paths;
@@ -29,6 +30,7 @@ const USAGE: &str = "usage: kyber-verdicts followed by one of
   at-most FOLDER BACKEND JOB LIMIT [OTHER]
                                       the job costs at most LIMIT, or LIMIT times its cost on OTHER
   cheaper FOLDER BACKEND JOB OTHER    the job costs no more than the OTHER job
+  fpga-size BUILD CELLS TIMING        Yosys's two reports on that build are within its limits
   outcomes LOG                        a fuzz target reached all of its outcomes
   spills LOG                          ptxas compiled seven kernels, and spilled no register";
 
@@ -83,6 +85,9 @@ fn judge(arguments: &[&str]) -> Result<String> {
             costs_of(folder, backend)?.at_most_times(job, limit.parse()?, &costs_of(folder, other)?)
         }
         ["cheaper", folder, backend, job, other] => costs_of(folder, backend)?.cheaper(job, other),
+        ["fpga-size", build, cells, timing] => {
+            fpga_size::judge(build, &read(cells)?, &read(timing)?)
+        }
         ["outcomes", log] => outcomes::judge(&read(log)?),
         ["spills", log] => spills::judge(&read(log)?),
         _ => Err(USAGE.into()),
