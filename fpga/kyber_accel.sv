@@ -64,7 +64,8 @@ module kyber_accel
   lane_write_t received, digest, encoded, store_write;
   address_t    hasher_address, sender_address;
   lane_t       hasher_lane, queued_lane, message_lane;
-  logic        rejection_stored, text_sent, receiver_pushes, noise_valid, queue_valid, queue_pop, queue_has_room_q, noise_has_room_q;
+  logic        rejection_stored, text_sent, receiver_pushes, noise_valid;
+  logic        queue_valid, queue_pop, queue_has_room_q, noise_has_room_q;
   logic [6:0]  queue_level;
   logic [1:0]  message_index;
 
@@ -93,7 +94,8 @@ module kyber_accel
 
   kyber_sender u_sender (
     .clk_i(aclk), .clear_i(clear), .request_i(request), .progress_i(progress), .request_complete_i(receiver_done),
-    .done_o(sender_done), .text_sent_o(text_sent), .address_o(sender_address), .valid_o(reply_valid), .ready_i(reply_ready)
+    .done_o(sender_done), .text_sent_o(text_sent), .address_o(sender_address),
+    .valid_o(reply_valid), .ready_i(reply_ready)
   );
 
   // Noise is derived only after a request's last lane, so the two writers of the queue never meet.
@@ -116,8 +118,9 @@ module kyber_accel
   coeff_t [MatrixWidth-1:0]        matrix;
 
   kyber_hash_engine #(.Fast(Fast)) u_hash (
-    .clk_i(aclk), .clear_i(clear), .forget_key_i(forget_key), .wipe_i(wipe_all), .request_i(request), .done_o(hash_done),
-    .progress_i(progress), .store_write_i(store_write), .address_o(hasher_address), .lane_i(hasher_lane), .write_o(digest),
+    .clk_i(aclk), .clear_i(clear), .forget_key_i(forget_key), .wipe_i(wipe_all), .request_i(request),
+    .done_o(hash_done), .progress_i(progress), .store_write_i(store_write),
+    .address_o(hasher_address), .lane_i(hasher_lane), .write_o(digest),
     .noise_has_room_i(noise_has_room_q), .noise_valid_o(noise_valid),
     .matrix_entry_i(matrix_entry), .matrix_row_i(matrix_row), .matrix_available_o(matrix_available),
     .matrix_o(matrix), .matrix_consumed_i(matrix_consumed)

@@ -48,6 +48,7 @@ package kyber_accel_pkg;
   endfunction
 
   // The lane store has one text, which is a packed vector or a ciphertext, and nine values of 32 bytes.
+  // A new key erases the values from some point on, so a secret one must not come before Z.
   typedef enum logic [3:0] {
     NoRegion,
     VectorText,
@@ -107,7 +108,7 @@ package kyber_accel_pkg;
     logic [15:0] filled;
   } progress_t;
 
-  // While a wipe is active, every memory clears the row that it names. No memory is more than 64 rows deep.
+  // While a wipe is active, every memory clears the row that it names in each of its banks of 64.
   typedef struct packed {
     logic       active;
     logic [5:0] row;

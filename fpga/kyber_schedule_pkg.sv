@@ -38,7 +38,7 @@ package kyber_schedule_pkg;
     endcase
     jobs[n-1].ends_request = 1'b1;
 
-    // A new key erases those values of the old one that it does not overwrite.
+    // A new key erases those values of the old one that it does not overwrite. They end the list of regions.
     if (replaces_key(command)) begin
       for (int i = int'(stale); i <= int'(SharedSecret); i++) jobs[n++] = '{region_e'(i), Erase, 1'b0, 1'b0};
     end
@@ -57,7 +57,9 @@ package kyber_schedule_pkg;
     return 4'(command == KeyGen ? 4 * row + column : 4 * column + row);
   endfunction
 
-  function automatic hash_job_t [HashJobs-1:0] hash_jobs(command_e command, set_e set, logic round3, hash_share_e share);
+  function automatic hash_job_t [HashJobs-1:0] hash_jobs(
+    command_e command, set_e set, logic round3, hash_share_e share
+  );
     hash_job_t [HashJobs-1:0] jobs = '0;
     int n = 0;
     int k = rank(set);
@@ -215,7 +217,9 @@ package kyber_schedule_pkg;
     end
     if (command inside {KeyGen, Encaps, Decaps}) begin
       for (int i = first_row; i < k; i++) begin
-        for (int j = 0; j < k; j++) jobs[n++] = '{FromMatrix, entry(command, i, j), 3'(y + j), 1'b0, j == 0, j == k - 1};
+        for (int j = 0; j < k; j++) begin
+          jobs[n++] = '{FromMatrix, entry(command, i, j), 3'(y + j), 1'b0, j == 0, j == k - 1};
+        end
       end
     end
     return jobs;

@@ -42,7 +42,9 @@ module kyber_lane_store
     if (text_sent_i) text_lanes_q <= '0;
     if (write_q.access == Store && write_q.address < first_lane(Rho)) text_lanes_q <= write_q.address + 1'b1;
     for (int i = int'(Rho); i <= int'(SharedSecret); i++) begin
-      if (write_q.access inside {Store, StoreIfEqual} && write_q.address == first_lane(region_e'(i)) + 8'd3) filled_q[i] <= 1'b1;
+      if (write_q.access inside {Store, StoreIfEqual} && write_q.address == first_lane(region_e'(i)) + 8'd3) begin
+        filled_q[i] <= 1'b1;
+      end
     end
     if (write_q.access == StoreAhead && write_q.address == first_lane(SharedSecret) + 8'd3) rejection_stored_o <= 1'b1;
 
@@ -52,7 +54,8 @@ module kyber_lane_store
 
   kyber_ram #(.Width(64), .Depth(256), .ReadPorts(2)) u_ram (
     .clk_i, .wipe_i,
-    .write_i        (write_i.access inside {Store, StoreAhead, Erase} || (write_i.access == StoreIfEqual && !differs_o)),
+    .write_i        (write_i.access inside {Store, StoreAhead, Erase}
+                     || (write_i.access == StoreIfEqual && !differs_o)),
     .write_address_i(write_i.address),
     .write_data_i   (write_i.data),
     .read_address_i ({hasher_address_i, comparing_q ? write_q.address : sender_address_i}),

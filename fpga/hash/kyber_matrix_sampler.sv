@@ -1,4 +1,5 @@
-// Rejection sampling (FIPS 203, Algorithm 7) of several candidates a cycle. All that it sees is public.
+// Rejection sampling (FIPS 203, Algorithm 7) of several candidates a cycle. It acts on public ones alone:
+// a shared sponge shows it secrets too, but without the tag that starts it.
 //
 // Coefficient n of an entry goes to column n mod Width of the matrix buffer. Each column has its own address, so the
 // accepted candidates need only be steered, and never wait for a row to fill.

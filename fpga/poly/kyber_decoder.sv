@@ -79,7 +79,8 @@ module kyber_decoder
 
   for (genvar i = 0; i < 4; i++) begin : g_field
     kyber_field_decoder u_field (
-      .clk_i, .enable_i(advance || clear_i), .format_i(stage_q[1].format), .field_i(fields_q[i]), .message_i(message_q[1][i]),
+      .clk_i, .enable_i(advance || clear_i), .format_i(stage_q[1].format),
+      .field_i(fields_q[i]), .message_i(message_q[1][i]),
       .coeff_o(coeffs[i])
     );
   end

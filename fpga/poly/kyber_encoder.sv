@@ -75,15 +75,16 @@ module kyber_encoder
   assign has_term    = !adds_term(job.result) || terms_written_i != term_read_o;
   assign has_row     = !adds_row(job.result) || rows_written_i != row_read_o;
 
-  // An exported vector waits until the previous one has been sent. The message waits for the rejection's digest,
-  // which is always the earlier in practice, since the two cannot be stored in the same cycle.
+  // An exported vector waits until the previous one has been sent. The message shares a write port with the
+  // rejection's digest, so it waits for that.
   always_ff @(posedge clk_i) begin
     if (job.result == Exported && job.index == 0) has_place_q <= has_place_q || text_is_empty_i;
     else has_place_q <= active && (job.result != Plaintext || rejection_stored_i);
     if (clear_i || (job_done && job.result == Exported)) has_place_q <= 1'b0;
   end
 
-  assign issue           = active && has_term && has_row && has_place_q && (decoded_valid_i || !adds_decoded(job.result));
+  assign issue           = active && has_term && has_row && has_place_q
+                           && (decoded_valid_i || !adds_decoded(job.result));
   assign job_done        = issue && &word_q;
   assign decoded_taken_o = issue && adds_decoded(job.result);
 
@@ -157,7 +158,9 @@ module kyber_encoder
 
   always_ff @(posedge clk_i) begin
     if (lane_valid) address_q <= address_q + 1'b1;
-    if (packed_next.job.index == 0 && packed_next.word == 0) address_q <= start_of(packed_next.job.result, request_i.set);
+    if (packed_next.job.index == 0 && packed_next.word == 0) begin
+      address_q <= start_of(packed_next.job.result, request_i.set);
+    end
 
     // Decapsulation compares the new ciphertext with the stored one, lane by lane.
     if (packed_next.job.result != Plaintext && request_i.command == Decaps) access_q <= Compare;

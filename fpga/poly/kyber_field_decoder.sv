@@ -35,7 +35,8 @@ module kyber_field_decoder
     if (enable_i) begin
       format_q <= format_i;
       field_q  <= field_i;
-      code_q   <= format_i == CipherV ? {1'b1, field_i[11:7]} : {2'b00, message_i && format_i == Eta2PlusMessage, noise};
+      code_q   <= format_i == CipherV ? {1'b1, field_i[11:7]}
+                                      : {2'b00, message_i && format_i == Eta2PlusMessage, noise};
 
       // Decompress_11 (equation 4.8) multiplies by q = 3 * 1024 + 257. A shorter field is one with zeros below it.
       times_3_q   <= 13'(field_i[11:1]) + 13'({field_i[11:1], 1'b0});

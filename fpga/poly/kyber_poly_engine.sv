@@ -38,11 +38,13 @@ module kyber_poly_engine
   key_write_t key;
   position_t  terms_written, term_read, rows_written, transform_row_read, encoder_row_read;
 
-  // Every polynomial starts here, so the pause keeps them out of memories that are being wiped. A loaded t meets none.
+  // Every polynomial starts here, so the pause keeps them out of memories that are being wiped.
+  // LOAD_EK need not wait: it writes only t, which is public, and which a new key does not wipe.
   kyber_decoder u_decoder (
     .clk_i, .clear_i, .pause_i(wipe_i.active && request_i.command != LoadEk), .request_i,
     .lane_valid_i, .lane_i, .lane_taken_o, .message_index_o, .message_lane_i,
-    .to_transform_o(to_transform), .to_encoder_o(to_encoder), .word_o(decoded), .taken_i(transform_takes || encoder_takes)
+    .to_transform_o(to_transform), .to_encoder_o(to_encoder), .word_o(decoded),
+    .taken_i(transform_takes || encoder_takes)
   );
 
   kyber_transform #(.Paths(Words), .UseDsp(UseDsp)) u_transform (

@@ -82,7 +82,8 @@ module kyber_row_multiplier
   // Decapsulation has finished with u before y overwrites it.
   kyber_vector_buffer #(.Words(Words)) u_factors (
     .clk_i, .wipe_i,
-    .write_i(factor_i.write), .write_index_i(factor_i.number[1:0]), .write_word_i(factor_i.word), .word_i(factor_i.coeffs),
+    .write_i(factor_i.write), .write_index_i(factor_i.number[1:0]), .write_word_i(factor_i.word),
+    .word_i(factor_i.coeffs),
     .read_index_i(job.factor[1:0]), .read_step_i(step_q), .words_o(factor_words)
   );
 

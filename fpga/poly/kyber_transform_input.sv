@@ -67,7 +67,9 @@ module kyber_transform_input
       for (int i = 0; i < 2; i++) pairs_o[path][i] <= inverse_o ? row_i[{1'(i), odd}] : halves[i][{odd_step_q, odd}];
     end
 
-    if (clear_i) {decoded_q, forwards_q, inverses_q, unfinished_q, step_q, odd_pass_q, inverse_o, valid_q, valid_o} <= '0;
+    if (clear_i) begin
+      {decoded_q, forwards_q, inverses_q, unfinished_q, step_q, odd_pass_q, inverse_o, valid_q, valid_o} <= '0;
+    end
   end
 
   kyber_ram #(.Width(48), .Columns(2)) u_decoded (

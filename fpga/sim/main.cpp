@@ -116,9 +116,11 @@ class Bench {
   }
 
   void tick() {
-    require(core_.m_axis_tvalid || (core_.m_axis_tdata == 0 && !core_.m_axis_tlast), "data shows while it is not valid");
+    require(core_.m_axis_tvalid || (core_.m_axis_tdata == 0 && !core_.m_axis_tlast),
+            "data shows while it is not valid");
     if (handshakes_.is_open()) {
-      handshakes_.put(static_cast<char>('0' | core_.s_axis_tready | core_.m_axis_tvalid << 1 | core_.m_axis_tlast << 2));
+      handshakes_.put(
+          static_cast<char>('0' | core_.s_axis_tready | core_.m_axis_tvalid << 1 | core_.m_axis_tlast << 2));
     }
     const bool waits = core_.m_axis_tvalid && !core_.m_axis_tready;
     const uint64_t data = core_.m_axis_tdata;

@@ -26,7 +26,9 @@ module kyber_blocks;
 
   kyber_delay #(.Cycles(6)) u_gamma (.clk_i, .enable_i(1'b1), .data_i(control[11:0]), .data_o(gamma));
   kyber_delay #(.Width(24), .Cycles(8)) u_c (.clk_i, .enable_i(1'b1), .data_i(control[35:12]), .data_o(c));
-  kyber_valid_delay #(.Cycles(13)) u_product (.clk_i, .clear_i, .enable_i(1'b1), .valid_i(valid), .valid_o(product_valid));
+  kyber_valid_delay #(.Cycles(13)) u_product (
+    .clk_i, .clear_i, .enable_i(1'b1), .valid_i(valid), .valid_o(product_valid)
+  );
   kyber_base_multiplier u_base (.clk_i, .a_i(a[23:0]), .b_i(b[23:0]), .gamma_i(gamma), .c_i(c), .result_o(product));
 
   // Compression and packing: control is d, and a is a word.
@@ -48,7 +50,8 @@ module kyber_blocks;
   word_t      decoded;
 
   kyber_decoder u_decoder (
-    .clk_i, .clear_i, .pause_i(1'b0), .request_i(control[5:0]), .lane_valid_i(valid), .lane_i(a), .lane_taken_o(lane_taken),
+    .clk_i, .clear_i, .pause_i(1'b0), .request_i(control[5:0]),
+    .lane_valid_i(valid), .lane_i(a), .lane_taken_o(lane_taken),
     .message_index_o(unused_message_index), .message_lane_i(b),
     .to_transform_o(to_transform), .to_encoder_o(to_encoder), .word_o(decoded), .taken_i(1'b1)
   );

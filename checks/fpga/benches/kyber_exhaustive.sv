@@ -34,7 +34,9 @@ module kyber_exhaustive;
       // The butterfly takes two cycles, and the others three.
       if (given >= 1 && low(given - 1) < Q && high(given - 1) < Q) begin
         if (int'(sum) != (low(given - 1) + high(given - 1)) % Q) $fatal(1, "the sum of %h is wrong", given - 1);
-        if (int'(difference) != (low(given - 1) - high(given - 1) + Q) % Q) $fatal(1, "the difference of %h is wrong", given - 1);
+        if (int'(difference) != (low(given - 1) - high(given - 1) + Q) % Q) begin
+          $fatal(1, "the difference of %h is wrong", given - 1);
+        end
       end
       for (int i = 0; i < 2 && given >= 2; i++) begin
         if (int'(product[i]) != low(given - 2) * high(given - 2)) $fatal(1, "product %0d of %h is wrong", i, given - 2);

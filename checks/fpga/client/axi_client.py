@@ -1,6 +1,6 @@
 """Drives the core with cocotbext-axi, which shares nothing with our own simulation, on NIST's cases.
 
-Run as a program, this builds the core in the given folder and starts the test. KYBER_VECTORS names the vectors.
+Run as a program, this builds both cores in the given folder and tests each. KYBER_VECTORS names the vectors.
 """
 
 import json
@@ -37,9 +37,12 @@ def first_cases(name: str, function: str | None) -> list[tuple[int, dict[str, by
 
 
 def pauses(seed: int) -> Iterator[bool]:
+    """Most pauses are brief, and a few outlast whatever the core can do without the bus."""
     generator = random.Random(seed)
     while True:
         yield generator.random() < 0.3
+        if generator.random() < 0.001:
+            yield from [True] * 1500
 
 
 def request(command: int, k: int, data: bytes = b"") -> bytes:
@@ -66,7 +69,7 @@ def conversation() -> Iterator[tuple[bytes, bytes]]:
         yield request(DECAPS, k, case["c"]), reply(status=NO_SUITABLE_KEY)
 
 
-@cocotb.test(timeout_time=2, timeout_unit="ms")
+@cocotb.test(timeout_time=5, timeout_unit="ms")
 @cocotb.parametrize(pausing=[False, True])
 async def queued_requests_get_their_replies(dut: Any, pausing: bool) -> None:
     """All requests are queued at once, as a DMA engine would, so each presses on the one before."""
@@ -88,13 +91,13 @@ async def queued_requests_get_their_replies(dut: Any, pausing: bool) -> None:
         assert bytes((await sink.recv()).tdata) == expected, f"header {packet[:8].hex()}"
 
 
-def main(folder: str) -> None:
+def test_build(fast: int, folder: Path) -> None:
     file_list = Path(__file__).resolve().parents[3] / "fpga" / "kyber_accel.f"
     runner = get_runner("verilator")
     runner.build(
         sources=[file_list.parent / name for name in file_list.read_text().split()],
         hdl_toplevel="kyber_accel",
-        parameters={"AllowExport": 1},
+        parameters={"AllowExport": 1, "Fast": fast},
         timescale=("1ns", "1ps"),
         build_dir=folder,
     )
@@ -104,4 +107,5 @@ def main(folder: str) -> None:
 
 
 if __name__ == "__main__":
-    main(sys.argv[1])
+    test_build(0, Path(sys.argv[1], "compact"))
+    test_build(1, Path(sys.argv[1], "fast"))

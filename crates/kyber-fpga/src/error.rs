@@ -8,16 +8,16 @@ use core::{error, fmt};
 pub enum FpgaError<E> {
     /// The transport failed.
     Transport(E),
-    /// The random generator failed, and nothing was sent.
+    /// The random generator failed, and nothing was sent. Its own error is not kept.
     Randomness,
     /// The core does not offer the command. Exporting a key needs a core built with `AllowExport`.
     Unsupported,
     /// The core holds no key of this algorithm, or only a public key where a private one is needed.
     NoSuitableKey,
-    /// The core found a request of the wrong length or an invalid key. This driver sends neither, so the request
+    /// The core found a bad header, a wrong length or an invalid key. This driver sends none of them, so the request
     /// changed on its way.
     DamagedRequest {
-        /// The core's status: 2, 4 or 5.
+        /// The core's status: 1, 2, 4 or 5.
         status: u8,
     },
     /// The reply is none that the core gives to this command.
@@ -35,6 +35,7 @@ impl<E: fmt::Display> fmt::Display for FpgaError<E> {
             Self::NoSuitableKey => f.write_str("the core holds no key that can do this"),
             Self::DamagedRequest { status } => {
                 let fault = match status {
+                    1 => "a bad header",
                     2 => "the wrong length",
                     4 => "an unreduced key",
                     _ => "an inconsistent key",

@@ -17,6 +17,9 @@ pub trait Transport {
     ///
     /// `reply` has room for the longest answer to this request, and a refusal is shorter. The core sends nothing
     /// before it has the whole request.
+    ///
+    /// Replies are not numbered, so a late one would pass for the answer to the next request. After an error, either
+    /// reset the core and discard what it has sent, or fail every later call.
     fn exchange(&mut self, request: &[u8], reply: &mut [u8]) -> Result<usize, Self::Error>;
 }
 
@@ -67,9 +70,9 @@ pub(crate) fn call<T: Transport, Output>(
     let (data, &status) = parts.ok_or(FpgaError::DamagedReply)?;
     match (u64::from_le_bytes(status), data.len()) {
         (0, len) if len == reply_len => read(data).ok_or(FpgaError::DamagedReply),
-        (1, 0) => Err(FpgaError::Unsupported),
+        (1, 0) if matches!(command, Command::ExportDk) => Err(FpgaError::Unsupported),
         (3, 0) => Err(FpgaError::NoSuitableKey),
-        (2 | 4 | 5, 0) => Err(FpgaError::DamagedRequest { status: status[0] }),
+        (1 | 2 | 4 | 5, 0) => Err(FpgaError::DamagedRequest { status: status[0] }),
         _ => Err(FpgaError::DamagedReply),
     }
 }

@@ -56,6 +56,8 @@ fn each_status_has_its_error() {
         let found = answering(&[], status.into()).export_decapsulation_key::<MlKem768>();
         assert_eq!(found.unwrap_err(), expected);
     }
+    // Every core offers the other commands.
+    assert_eq!(answering(&[], 1).zeroize(), Err(damaged(1).1));
 }
 
 #[test]

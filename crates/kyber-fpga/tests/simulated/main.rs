@@ -74,9 +74,19 @@ fn recorded(
     others: &[&str],
     scenario: impl FnOnce(&mut Core),
 ) -> Vec<u8> {
+    recorded_on("KYBER_FPGA", algorithm, option, others, scenario)
+}
+
+fn recorded_on(
+    build_variable: &str,
+    algorithm: Algorithm,
+    option: &str,
+    others: &[&str],
+    scenario: impl FnOnce(&mut Core),
+) -> Vec<u8> {
     let file = tempfile::NamedTempFile::new().unwrap();
     let option = format!("+{option}={}", file.path().display());
-    scenario(&mut Core::start(algorithm, &[&[&option[..]], others].concat()));
+    scenario(&mut Core::start_from(build_variable, algorithm, &[&[&option[..]], others].concat()));
     let contents = std::fs::read(file).unwrap();
     assert!(!contents.is_empty(), "{option} wrote nothing");
     contents

@@ -7,7 +7,7 @@ use support::fixtures::set_coefficient;
 use support::subject::simulated::{Core, Op, Op::*};
 use support::{Stream, test_each_algorithm};
 
-use crate::{Case, recorded};
+use crate::{Case, recorded, recorded_on};
 
 test_each_algorithm!(
     #[ignore = "needs KYBER_FPGA"]
@@ -28,7 +28,7 @@ struct Secrets {
 }
 
 impl Secrets {
-    /// Rho fixes d, so key generation varies only z. Variant 0 loads the true key, and the others random vectors.
+    /// Rho fixes d, so key generation varies only z. Variants 0 and 1 load the true key, and 2 and 3 random ones.
     fn new(algorithm: Algorithm, variant: usize) -> Self {
         let Case { mut seed, key, sent, .. } = Case::new(algorithm, "one rho");
         let mut stream = Stream::new(&format!("variant {variant}"));
@@ -105,6 +105,26 @@ fn a_wipe_leaves_nothing(algorithm: Algorithm) {
     }
 }
 
+/// DSP multipliers have registers of their own.
+#[test]
+#[ignore = "needs KYBER_FPGA_SEALED"]
+fn a_wipe_leaves_nothing_in_the_sealed_build() {
+    let algorithm = Algorithm::MlKem768;
+    let dump = |variant, wipe: bool| {
+        recorded_on("KYBER_FPGA_SEALED", algorithm, "dump", &[], |core| {
+            let Secrets { dk, m, .. } = Secrets::new(algorithm, variant);
+            core.run(LoadDk, &dk);
+            let reply = core.run(Encaps, &m);
+            core.run(Decaps, &reply[..reply.len() - 32]);
+            if wipe {
+                core.run(Zeroize, &[]);
+            }
+        })
+    };
+    assert!(dump(0, false) != dump(3, false), "the dump does not show the key");
+    assert!(dump(0, true) == dump(3, true));
+}
+
 /// The new key has the lowest rank, so that it overwrites the least. Public values such as the old t may stay, so
 /// only the private parts of the old keys differ.
 fn a_new_key_leaves_nothing_of_the_old(algorithm: Algorithm) {
@@ -116,6 +136,7 @@ fn a_new_key_leaves_nothing_of_the_old(algorithm: Algorithm) {
         dk[z_start..].fill(variant);
         recorded(algorithm, "dump", &[], |core| {
             core.run(LoadDk, &dk);
+            core.run(Encaps, &[variant; 32]);
             core.run(Decaps, &old.sent.c);
             core.algorithm = Algorithm::MlKem512;
             new.check(core, [op]);

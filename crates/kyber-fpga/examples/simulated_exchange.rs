@@ -1,7 +1,7 @@
 //! A key exchange in each direction between the simulated core and the library.
 //!
 //! ```sh
-//! cargo run -p kyber-fpga --example exchange -- "$(fpga/sim/build compact)"
+//! cargo run -p kyber-fpga --example simulated_exchange -- "$(fpga/sim/build compact)"
 //! ```
 
 use std::error::Error;
@@ -12,7 +12,7 @@ use kyber_fpga::{Accelerator, MlKem768, Simulator};
 
 fn main() -> ExitCode {
     let Some(program) = std::env::args_os().nth(1) else {
-        eprintln!("usage: exchange SIMULATION, a program that fpga/sim/build has built");
+        eprintln!("usage: simulated_exchange SIMULATION, a program that fpga/sim/build has built");
         return ExitCode::from(2);
     };
     if let Err(error) = exchange(&mut Command::new(program)) {
