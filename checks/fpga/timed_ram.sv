@@ -24,7 +24,8 @@ module RAM32M #(
   input [1:0] DIA, DIB, DIC, DID,
   input WCLK, WE
 );
-  for (genvar i = 0; i < 2; i = i + 1) begin : g_bit
+  genvar i;
+  for (i = 0; i < 2; i = i + 1) begin : g_bit
     LUT5 a (DOA[i], ADDRA[0], ADDRA[1], ADDRA[2], ADDRA[3], ADDRA[4]);
     LUT5 b (DOB[i], ADDRB[0], ADDRB[1], ADDRB[2], ADDRB[3], ADDRB[4]);
     LUT5 c (DOC[i], ADDRC[0], ADDRC[1], ADDRC[2], ADDRC[3], ADDRC[4]);
