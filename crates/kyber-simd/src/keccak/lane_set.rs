@@ -7,6 +7,7 @@ use core::ops::{BitAnd, BitOr, Sub};
 pub struct LaneSet(u32);
 
 impl LaneSet {
+    /// No lane.
     pub const EMPTY: Self = Self(0);
 
     /// Lanes 0 to `count` − 1.
@@ -15,6 +16,7 @@ impl LaneSet {
         Self((1 << count) - 1)
     }
 
+    /// The set of one lane.
     #[inline(always)]
     pub const fn only(lane: usize) -> Self {
         Self(1 << lane)
@@ -35,16 +37,19 @@ impl LaneSet {
         self
     }
 
+    /// How many lanes it has.
     #[inline(always)]
     pub const fn len(self) -> usize {
         self.0.count_ones() as usize
     }
 
+    /// Whether it has none.
     #[inline(always)]
     pub const fn is_empty(self) -> bool {
         self.0 == 0
     }
 
+    /// Whether it has `lane`.
     #[inline(always)]
     pub const fn has(self, lane: usize) -> bool {
         self.0 >> lane & 1 == 1

@@ -6,6 +6,8 @@
 mod bits;
 mod encode;
 mod fused;
+#[cfg(any(target_family = "wasm", feature = "unstable-backend"))]
+pub mod looped_ntt;
 pub(crate) mod multiply;
 pub(crate) mod ntt;
 pub(crate) mod sample;
@@ -33,7 +35,7 @@ use crate::lanes::{Lanes, kernel};
 type Group<C> = States<<C as Cpu>::Word>;
 
 /// What a backend adds to its lanes, for single operations.
-pub(crate) trait Cpu: Lanes + Permute {
+pub trait Cpu: Lanes + Permute {
     /// The same word of a group of Keccak states.
     type Word: Interleaved;
 
@@ -75,7 +77,7 @@ pub(crate) trait Cpu: Lanes + Permute {
         accepted: &mut [i16; CANDIDATES],
     ) -> usize;
 
-    /// [`ntt::ntt`]. By default this and the next two are compiled once, and the fused kernels call them.
+    /// NTT (FIPS 203, Algorithm 9), in place. By default this and the next two are compiled once, and the fused kernels call them.
     #[inline(always)]
     fn ntt(self, f: &mut Coefficients) {
         #[inline(never)]
@@ -85,7 +87,7 @@ pub(crate) trait Cpu: Lanes + Permute {
         once(self, f);
     }
 
-    /// [`ntt::noise_ntt`].
+    /// NTT(SamplePolyCBD(`noise`)).
     #[inline(always)]
     fn noise_ntt<'a>(self, noise: &Noise, room: &'a mut Room) -> &'a mut Coefficients {
         #[inline(never)]
@@ -95,7 +97,7 @@ pub(crate) trait Cpu: Lanes + Permute {
         once(self, noise, room)
     }
 
-    /// [`ntt::inverse_ntt`].
+    /// NTT⁻¹ (Algorithm 10) times a `scale`, in place.
     #[inline(always)]
     fn inverse_ntt(self, f: &mut Coefficients, scale: &InverseScale) {
         #[inline(never)]
@@ -107,7 +109,7 @@ pub(crate) trait Cpu: Lanes + Permute {
 }
 
 /// The kernels of `C`.
-pub(crate) struct Vectorized<C>(pub C);
+pub struct Vectorized<C>(pub C);
 
 /// The token inside `backend`, if that is made of `C`'s kernels. Its type decides, and not its name.
 #[cfg_attr(not(feature = "unstable-backend"), allow(dead_code, reason = "only batches ask"))]

@@ -86,12 +86,12 @@ fn finish_ntt<L: Lanes>(lanes: L, v: &mut [L::Vector]) {
 /// has to divide by 128 anyway.
 pub struct InverseScale {
     /// The factor of that layer's sums, and of its differences.
-    pub sums: Factor,
-    pub differences: Factor,
+    pub(super) sums: Factor,
+    pub(super) differences: Factor,
 }
 
 impl InverseScale {
-    pub const ONE: &Self = &Self::new(1);
+    pub(super) const ONE: &Self = &Self::new(1);
 
     /// Divides, so it is for compile time only.
     #[inline]
@@ -102,7 +102,7 @@ impl InverseScale {
 
     /// 2^d.
     #[inline(always)]
-    pub fn for_compression(d: usize) -> &'static Self {
+    pub(super) fn for_compression(d: usize) -> &'static Self {
         const POWERS: &[InverseScale; 12] = &{
             let mut powers = [const { InverseScale::new(1) }; 12];
             let mut d = 0;

@@ -29,17 +29,16 @@ pub use self::transpose::{transpose_in, transpose_out};
 pub use self::words::{
     WideSeed, declassify_seed, differing_lanes, select_lanes, splat_seed, wipe_vectors, zero_vector,
 };
-use crate::keccak::Permute;
-use crate::lanes::Lanes;
+use crate::single::Cpu;
 pub use crate::single::multiply::Multiplicand;
 
 /// An instruction set that runs batches.
 ///
-/// A batch has one Keccak state for each of the [`WIDTH`](Lanes::WIDTH) lanes, so the same 64-bit word of
+/// A batch has one Keccak state for each of the [`WIDTH`](crate::lanes::Lanes::WIDTH) lanes, so the same 64-bit word of
 /// all the states fills four vectors. In the *plain* layout, the 128-bit block j of vector r holds that
 /// word of the states 8j + 2r and 8j + 2r + 1. A backend may permute in another layout, provided that
 /// XOR works on it.
-pub trait Wide: Lanes + Permute {
+pub trait Wide: Cpu {
     /// Whether 16 vectors and their twiddles fit the registers, for the NTT's 4 + 3 layer merging.
     const MERGES_FOUR_LAYERS: bool;
 

@@ -5,7 +5,6 @@
 
 mod keccak;
 mod lanes;
-mod ntt;
 mod sample;
 #[cfg(feature = "unstable-backend")]
 mod wide;
@@ -21,7 +20,7 @@ use crate::keccak::{LaneSet, States};
 use crate::single::ntt::InverseScale;
 use crate::single::sample::{CANDIDATES, accept_candidates, window_start};
 use crate::single::vectors::{Coefficients, Room};
-use crate::single::{Cpu, Vectorized};
+use crate::single::{Cpu, Vectorized, looped_ntt};
 
 /// The instructions of `simd128`, which the target guarantees.
 #[derive(Clone, Copy)]
@@ -61,14 +60,17 @@ impl Cpu for Simd128 {
     }
 
     fn ntt(self, f: &mut Coefficients) {
-        ntt::ntt(f);
+        looped_ntt::ntt(self, f);
     }
 
+    #[inline(never)]
     fn noise_ntt<'a>(self, noise: &Noise, room: &'a mut Room) -> &'a mut Coefficients {
-        ntt::noise_ntt(noise, room)
+        let f = sample::sample_noise(noise, room);
+        looped_ntt::ntt_of_small(self, f);
+        f
     }
 
     fn inverse_ntt(self, f: &mut Coefficients, scale: &InverseScale) {
-        ntt::inverse_ntt(f, scale);
+        looped_ntt::inverse_ntt(self, f, scale);
     }
 }
