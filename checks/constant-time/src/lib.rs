@@ -6,7 +6,7 @@
 //! | Every secret takes the same path | `bin/paths/`, in an emulator |
 //! | No division | The assembly of this library, which instantiates the generic code |
 //!
-//! Each check must also find its fault in [`planted`].
+//! Each check must also find its fault in [`planted`]. `checks/proofs` runs the same jobs on AVX-512.
 
 #![no_std]
 

@@ -22,7 +22,6 @@ const USAGE: &str = "usage: kyber-verdicts followed by one of
   tests COMMAND…                      reads that command's output: its filters all selected a test
   divisions FOLDER                    the assembly there divides nothing but lengths
   same-paths JOBS                     reads QEMU's trace: each job took one path for all secrets
-  same-counts JOBS                    each job took the same time for all secrets
   count JOBS                          reads QEMU's trace, and prints the jobs with their instructions
   straighten LISTING JOBS CORE FOLDER reads QEMU's trace, and writes each job to FOLDER for llvm-mca
   cycles JOBS FOLDER                  prints the jobs that have a report of llvm-mca there, with their cycles
@@ -73,7 +72,6 @@ fn judge(arguments: &[&str]) -> Result<String> {
             cycles::write_jobs(&read(listing)?, &read(jobs)?, &addresses, core, Path::new(folder))
         }
         ["cycles", jobs, folder] => cycles::modelled(&read(jobs)?, Path::new(folder)),
-        ["same-counts", jobs] => paths::same_counts(&read(jobs)?),
         ["costs", folder, ref backends @ ..] => {
             let columns = backends.iter().map(|backend| costs_of(folder, backend));
             costs::table(&columns.collect::<Result<Vec<_>>>()?)

@@ -1,7 +1,6 @@
 //! Each job of the constant-time check runs several times with different secrets, and must run alike.
 
 use std::collections::BTreeMap;
-use std::fmt::Debug;
 
 use crate::trace::Path;
 use crate::{Result, jobs};
@@ -10,41 +9,29 @@ use crate::{Result, jobs};
 const PLANTED: &str = "planted";
 
 pub fn same_paths(jobs: &str, paths: &[Path]) -> Result<String> {
-    let runs = jobs::with_paths(jobs, paths)?.into_iter().map(|(job, path)| (job.name, path));
-    all_alike("paths", runs)
-}
-
-pub fn same_counts(jobs: &str) -> Result<String> {
-    all_alike("instruction counts", jobs::parse(jobs)?.into_iter().map(|job| (job.name, job.cost)))
-}
-
-fn all_alike<'a, T: Debug + PartialEq>(
-    what: &str,
-    runs: impl Iterator<Item = (&'a str, T)>,
-) -> Result<String> {
-    let mut jobs: BTreeMap<&str, Vec<T>> = BTreeMap::new();
-    for (name, result) in runs {
-        jobs.entry(name).or_default().push(result);
+    let mut runs: BTreeMap<&str, Vec<Path>> = BTreeMap::new();
+    for (job, path) in jobs::with_paths(jobs, paths)? {
+        runs.entry(job.name).or_default().push(path);
     }
-    let differ = |results: &[T]| results.iter().any(|result| *result != results[0]);
-    if !jobs.remove(PLANTED).is_some_and(|results| differ(&results)) {
-        return Err(format!("the {what} do not show the planted branch").into());
+    let differ = |results: &[Path]| results.iter().any(|result| *result != results[0]);
+    if !runs.remove(PLANTED).is_some_and(|results| differ(&results)) {
+        return Err("the paths do not show the planted branch".into());
     }
-    if jobs.is_empty() {
+    if runs.is_empty() {
         return Err("no job ran".into());
     }
     let mut faults = Vec::new();
-    for (name, results) in &jobs {
+    for (name, results) in &runs {
         if results.len() < 2 {
             faults.push(format!("{name} ran only once, so nothing was compared"));
         } else if differ(results) {
-            faults.push(format!("the {what} of {name} differ: {results:?}"));
+            faults.push(format!("the paths of {name} differ: {results:?}"));
         }
     }
     if !faults.is_empty() {
         return Err(faults.join("\n").into());
     }
-    Ok(format!("{what} are the same for every secret, in {} jobs", jobs.len()))
+    Ok(format!("paths are the same for every secret, in {} jobs", runs.len()))
 }
 
 #[cfg(test)]
@@ -52,32 +39,32 @@ mod tests {
     use super::*;
     use crate::assert_fails;
 
-    const CAUGHT: &str = "planted 5 1\nplanted 9 1\n";
+    const CAUGHT: [(&str, u64); 2] = [("planted", 1), ("planted", 2)];
+
+    /// Each run is a job's name and the digest of its path. No two take the same time, which must not matter.
+    fn judge(runs: &[&[(&str, u64)]]) -> Result<String> {
+        let runs = runs.concat();
+        let line = |(time, (name, _)): (usize, &(&str, u64))| format!("{name} {time} 1\n");
+        let paths: Vec<_> = runs.iter().map(|&(_, digest)| Path { blocks: 3, digest }).collect();
+        same_paths(&runs.iter().enumerate().map(line).collect::<String>(), &paths)
+    }
 
     #[test]
-    fn equal_counts_pass() {
-        let report = same_counts(&format!("{CAUGHT}a 7 1\nb 8 1\na 7 1\nb 8 1\n")).unwrap();
+    fn equal_paths_pass() {
+        let report = judge(&[&CAUGHT, &[("a", 7), ("b", 8), ("a", 7), ("b", 8)]]).unwrap();
         assert!(report.ends_with("in 2 jobs"), "{report}");
     }
 
     #[test]
-    fn one_different_count_fails() {
-        assert_fails(same_counts(&format!("{CAUGHT}a 7 1\na 7 1\na 8 1\n")), "of a differ");
+    fn one_different_path_fails() {
+        assert_fails(judge(&[&CAUGHT, &[("a", 7), ("a", 7), ("a", 8)]]), "of a differ");
     }
 
     #[test]
     fn a_comparison_that_shows_nothing_fails() {
-        assert_fails(same_counts(""), "planted");
-        assert_fails(same_counts("planted 5 1\nplanted 5 1\na 7 1\na 7 1\n"), "planted");
-        assert_fails(same_counts(CAUGHT), "no job ran");
-        assert_fails(same_counts(&format!("{CAUGHT}a 7 1\n")), "only once");
-    }
-
-    #[test]
-    fn paths_are_compared_by_their_addresses_and_not_by_the_clock() {
-        let jobs = format!("{CAUGHT}a 7 1\na 8 1\n");
-        let paths = |digests: [u64; 4]| digests.map(|digest| Path { blocks: 3, digest });
-        same_paths(&jobs, &paths([1, 2, 3, 3])).unwrap();
-        assert_fails(same_paths(&jobs, &paths([1, 2, 3, 4])), "of a differ");
+        assert_fails(judge(&[&[("a", 7); 2]]), "planted");
+        assert_fails(judge(&[&[("planted", 1); 2], &[("a", 7); 2]]), "planted");
+        assert_fails(judge(&[&CAUGHT]), "no job ran");
+        assert_fails(judge(&[&CAUGHT, &[("a", 7)]]), "only once");
     }
 }

@@ -92,7 +92,7 @@
 //!
 //! 1. `lanes.rs` is all that the arithmetic knows of a CPU, and `keccak/` the permutation over any word.
 //! 2. `single/` has the kernels of one operation, and `single/scheduler/` keeps the Keccak lanes full.
-//! 3. `wide/` has all the arithmetic of a batch, and `bounds.rs` the reasons why it never overflows.
+//! 3. `wide/` has all the arithmetic of a batch, and `bounds.rs` the bounds that keep it from overflowing.
 //! 4. `arch/mod.rs` lists the backends. Each one's folder supplies instructions and detection, and
 //!    has nearly all of the `unsafe`.
 //!

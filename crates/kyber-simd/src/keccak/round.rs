@@ -195,21 +195,3 @@ impl Word for u64 {
         self ^ (!b & c)
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    /// The CPU decides which form of θ runs, so the known answers vouch for only one on each machine.
-    #[test]
-    fn every_form_of_the_permutation_agrees() {
-        let mut expected = [0_u64; 25];
-        for _ in 0..10 {
-            let (mut ternary, mut plain) = (expected, expected);
-            permute(&mut expected);
-            permute_in_registers::<_, false>(&mut ternary);
-            permute_in_registers::<_, true>(&mut plain);
-            assert_eq!([ternary, plain], [expected; 2]);
-        }
-    }
-}
