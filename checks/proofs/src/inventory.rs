@@ -18,9 +18,9 @@ const PRIMITIVES: [&str; 3] = ["Lanes", "Vector", "Word"];
 
 /// `proved` has a backend's name and a kernel's on each line.
 pub fn check(root: &Path, proved: &str) -> Result<String> {
-    let (shipped, listed) = (shipped(root)?, listed(root)?);
+    let (Shipped { all: shipped, uninterpreted }, listed) = (shipped(root)?, listed(root)?);
     let proved: BTreeSet<String> = proved.lines().map(String::from).collect();
-    let unproved = &shipped - &proved;
+    let unproved = &shipped - &(&proved - &uninterpreted);
     let missing = unproved
         .difference(&listed)
         .map(|kernel| format!("{kernel} is neither proved nor in unproved.txt"));
@@ -51,17 +51,25 @@ fn listed(root: &Path) -> Result<BTreeSet<String>> {
     Ok(listed)
 }
 
-fn shipped(root: &Path) -> Result<BTreeSet<String>> {
+struct Shipped {
+    all: BTreeSet<String>,
+    /// The methods that a backend writes for another CPU. A stand-in has its own, whose proofs say nothing of these.
+    uninterpreted: BTreeSet<String>,
+}
+
+fn shipped(root: &Path) -> Result<Shipped> {
     let seam = seam(&items(&root.join("crates/kyber-core/src/backend"))?);
     let wide = wide(&items(&root.join("crates/kyber-simd/src/wide"))?);
     let mut shipped: BTreeSet<String> =
         seam.iter().map(|kernel| format!("portable {kernel}")).collect();
+    let mut uninterpreted = BTreeSet::new();
     for folder in
         entries(&root.join("crates/kyber-simd/src/arch"))?.iter().filter(|path| path.is_dir())
     {
         let name = folder.file_name().unwrap_or_default().to_string_lossy();
         let backend = if name == "wasm" { "simd128" } else { &name };
-        let mut kernels = [seam.clone(), own_methods(&items(folder)?)].concat();
+        let own = own_methods(&items(folder)?);
+        let mut kernels = [&seam[..], &own].concat();
         if kernels.iter().any(|kernel| kernel.starts_with("Wide::")) {
             kernels.extend(wide.clone());
         }
@@ -69,10 +77,12 @@ fn shipped(root: &Path) -> Result<BTreeSet<String>> {
             kernels.retain(|kernel| {
                 !PRIMITIVES.iter().any(|name| kernel.starts_with(&format!("{name}::")))
             });
+        } else {
+            uninterpreted.extend(own.iter().map(|kernel| format!("{backend} {kernel}")));
         }
         shipped.extend(kernels.iter().map(|kernel| format!("{backend} {kernel}")));
     }
-    Ok(shipped)
+    Ok(Shipped { all: shipped, uninterpreted })
 }
 
 /// The methods of the [`SEAM`].
@@ -104,18 +114,16 @@ fn own_methods(items: &[Item]) -> Vec<String> {
     methods
 }
 
-/// The public functions and methods of a batch that take a token, or belong to a type that holds one.
+/// The public functions and methods of a batch.
 fn wide(items: &[Item]) -> Vec<String> {
     let is_public = |visibility: &Visibility| matches!(visibility, Visibility::Public(_));
     let mut kernels = Vec::new();
     for item in items {
         match item {
-            Item::Fn(function)
-                if is_public(&function.vis) && !function.sig.generics.params.is_empty() =>
-            {
+            Item::Fn(function) if is_public(&function.vis) => {
                 kernels.push(format!("wide::{}", function.sig.ident));
             }
-            Item::Impl(block) if !block.generics.params.is_empty() => {
+            Item::Impl(block) => {
                 let Type::Path(owner) = &*block.self_ty else { continue };
                 for method in &block.items {
                     let (ImplItem::Fn(method), Some(owner)) = (method, owner.path.segments.last())

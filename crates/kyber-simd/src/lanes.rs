@@ -23,6 +23,9 @@ pub trait Lanes: Copy + Send + Sync + Unpin + UnwindSafe + RefUnwindSafe + 'stat
     /// The lanes in a vector: 8, 16 or 32.
     const WIDTH: usize;
 
+    /// Whether single operations keep their loops, for smaller code, and are not unrolled. It needs eight lanes.
+    const KEEPS_LOOPS: bool = false;
+
     /// A register. Only this token makes one, so it too is proof of the CPU check.
     type Vector: Vector;
 

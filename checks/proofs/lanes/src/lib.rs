@@ -11,7 +11,7 @@ mod sse;
 
 use kyber_simd::backend::portable::Portable;
 use kyber_simd::backend::single::{
-    CANDIDATES, Coefficients, Cpu, InverseScale, LaneSet, Room, States, looped_ntt, permute,
+    CANDIDATES, Coefficients, Cpu, LaneSet, Room, States, looped_ntt, permute,
 };
 use kyber_simd::backend::{Noise, Plain, PlainKernels, Poly};
 
@@ -21,10 +21,10 @@ use self::keccak::Pair;
 #[derive(Clone, Copy)]
 pub struct StandIn<const IS_WASM: bool>;
 
-/// Takes the unrolled transforms, and merges four layers in a batch.
+/// Unrolls single operations, and merges four layers in a batch.
 pub const NEON: StandIn<false> = StandIn;
 
-/// Takes the looped transforms, and merges three layers at most.
+/// Keeps their loops, and merges three layers at most.
 pub const SIMD128: StandIn<true> = StandIn;
 
 impl Cpu for StandIn<false> {
@@ -59,19 +59,11 @@ impl Cpu for StandIn<true> {
         panic!("rejection sampling is not proved")
     }
 
-    fn ntt(self, f: &mut Coefficients) {
-        looped_ntt::ntt(self, f);
-    }
-
     /// WebAssembly unpacks the noise with shuffles of its own, so only the transform is the same here.
     fn noise_ntt<'a>(self, noise: &Noise, room: &'a mut Room) -> &'a mut Coefficients {
         let f = room.write(Poly::ZERO);
         Portable.add_noise(noise, f);
         looped_ntt::ntt_of_small(self, &mut f.0);
         &mut f.0
-    }
-
-    fn inverse_ntt(self, f: &mut Coefficients, scale: &InverseScale) {
-        looped_ntt::inverse_ntt(self, f, scale);
     }
 }

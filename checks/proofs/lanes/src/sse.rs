@@ -162,6 +162,7 @@ impl Vector for I16x8 {
 
 impl<const IS_WASM: bool> Lanes for StandIn<IS_WASM> {
     const WIDTH: usize = 8;
+    const KEEPS_LOOPS: bool = IS_WASM;
     type Vector = I16x8;
     type Sums = I16x8;
 

@@ -11,7 +11,7 @@ use kyber_core::backend::is_within;
 use super::ntt::Direction::{Forward, Inverse};
 use super::ntt::{InverseScale, lane_zetas};
 use super::vectors::Coefficients;
-use crate::butterflies::{first_layers_of_small, forward_layer, inverse_layer};
+use crate::butterflies::{forward_layer, inverse_layer};
 use crate::lanes::{FactorTable, Factors, Lanes, Vector};
 
 /// Input: |c| < q. Output: |c| < 6q.
@@ -27,8 +27,11 @@ pub fn ntt<L: Lanes>(lanes: L, f: &mut Coefficients) {
 }
 
 /// The NTT of noise. Input: |c| ≤ 3. Output: |c| < 6q.
+#[cfg(any(target_family = "wasm", feature = "unstable-backend"))]
 #[inline(always)]
 pub fn ntt_of_small<L: Lanes>(lanes: L, f: &mut Coefficients) {
+    use crate::butterflies::first_layers_of_small;
+
     for i in 0..8 {
         let v: [_; 4] = load(lanes, f, i, 8);
         store(first_layers_of_small(|j, factor| v[j] * lanes.splat(factor)), f, i, 8);
@@ -117,7 +120,8 @@ fn load<L: Lanes, const COUNT: usize>(
     first: usize,
     stride: usize,
 ) -> [L::Vector; COUNT] {
-    const { assert!(L::WIDTH == 8) };
+    // Every backend names these transforms, but only one that keeps its loops calls them.
+    const { assert!(L::WIDTH == 8 || !L::KEEPS_LOOPS) };
     array::from_fn(|j| lanes.load(&f[8 * (first + j * stride)..]))
 }
 

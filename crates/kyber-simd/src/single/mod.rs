@@ -6,7 +6,6 @@
 mod bits;
 mod encode;
 mod fused;
-#[cfg(any(target_family = "wasm", feature = "unstable-backend"))]
 pub mod looped_ntt;
 pub(crate) mod multiply;
 pub(crate) mod ntt;
@@ -84,7 +83,7 @@ pub trait Cpu: Lanes + Permute {
         fn once<L: Lanes>(lanes: L, f: &mut Coefficients) {
             kernel!(lanes, ntt::ntt(lanes, f));
         }
-        once(self, f);
+        if const { Self::KEEPS_LOOPS } { looped_ntt::ntt(self, f) } else { once(self, f) }
     }
 
     /// NTT(SamplePolyCBD(`noise`)).
@@ -104,7 +103,11 @@ pub trait Cpu: Lanes + Permute {
         fn once<L: Lanes>(lanes: L, f: &mut Coefficients, scale: &InverseScale) {
             kernel!(lanes, ntt::inverse_ntt(lanes, f, scale));
         }
-        once(self, f, scale);
+        if const { Self::KEEPS_LOOPS } {
+            looped_ntt::inverse_ntt(self, f, scale)
+        } else {
+            once(self, f, scale)
+        }
     }
 }
 

@@ -32,10 +32,10 @@ pub fn for_each_vector<L: Lanes>(mut body: impl FnMut(usize)) {
     }
 }
 
-/// The same, unrolled so that i is a constant. Only WebAssembly, which is downloaded, keeps a loop.
+/// The same, unrolled so that i is a constant, unless the backend [keeps its loops](Lanes::KEEPS_LOOPS).
 #[inline(always)]
 pub fn for_each_constant_vector<L: Lanes>(body: impl FnMut(usize)) {
-    if cfg!(target_family = "wasm") {
+    if const { L::KEEPS_LOOPS } {
         for_each_vector::<L>(body);
     } else {
         unroll(const { N / L::WIDTH }, body);

@@ -15,6 +15,8 @@ pub struct I16x8(pub(super) v128);
 
 impl Lanes for Simd128 {
     const WIDTH: usize = 8;
+    /// A module is downloaded, so its size counts.
+    const KEEPS_LOOPS: bool = true;
     type Vector = I16x8;
     type Sums = v128;
 

@@ -17,7 +17,6 @@ use kyber_core::backend::{Noise, from_kernels};
 use self::keccak::U64x2;
 use self::lanes::I16x8;
 use crate::keccak::{LaneSet, States};
-use crate::single::ntt::InverseScale;
 use crate::single::sample::{CANDIDATES, accept_candidates, window_start};
 use crate::single::vectors::{Coefficients, Room};
 use crate::single::{Cpu, Vectorized, looped_ntt};
@@ -59,18 +58,10 @@ impl Cpu for Simd128 {
         )
     }
 
-    fn ntt(self, f: &mut Coefficients) {
-        looped_ntt::ntt(self, f);
-    }
-
     #[inline(never)]
     fn noise_ntt<'a>(self, noise: &Noise, room: &'a mut Room) -> &'a mut Coefficients {
         let f = sample::sample_noise(noise, room);
         looped_ntt::ntt_of_small(self, f);
         f
-    }
-
-    fn inverse_ntt(self, f: &mut Coefficients, scale: &InverseScale) {
-        looped_ntt::inverse_ntt(self, f, scale);
     }
 }
