@@ -3,10 +3,10 @@
 use core::hint::black_box;
 use core::iter::repeat_n;
 
-use kyber_batch::backend::wide::{Wide, WideNttPoly, WithWide, encode, with_wide};
+use kyber_batch::backend::wide::{BreakEven, Wide, WideNttPoly, WithWide, encode, with_wide};
 use kyber_batch::backend::{ENCODED_POLY_LEN, N, Noise, NttPoly, Plain, Row, kernels_of};
 use kyber_batch::pkix::MlKemParameterSet;
-use kyber_batch::{Backend, Batch, ExpandedKey, Kem, ParameterSet, Seed, SharedSecret};
+use kyber_batch::{Backend, Batch, Ciphertext, ExpandedKey, Kem, ParameterSet, Seed, SharedSecret};
 
 use crate::inputs::{Inputs, Repeat};
 use crate::{Observer, Variant};
@@ -17,8 +17,13 @@ pub fn all<P: ParameterSet>(backend: Backend, variant: Variant, observer: &dyn O
     observer.mark_secret(&mut inputs.seed);
     observer.mark_secret(&mut inputs.message);
     mark_expanded_key::<P>(&mut inputs.expanded, observer);
+    // A ciphertext is public, but a branch on it could lead to a leak that this one ciphertext never reaches.
+    let mut c = inputs.c.as_bytes().to_vec();
+    observer.mark_secret(&mut c);
+    inputs.c = Ciphertext::from_bytes(&c).unwrap();
     single(kem, &inputs, observer);
     batched(kem, &inputs, observer);
+    short_groups(kem, &inputs, observer);
     encoding(backend, variant, observer);
 }
 
@@ -119,6 +124,51 @@ fn batched<P: ParameterSet>(kem: Kem<P>, inputs: &Inputs<P>, observer: &dyn Obse
     });
     observer.run("batch/decaps-prepared", &mut || {
         batch.decapsulate_prepared(&private, repeat_n(c, count)).iter().for_each(got);
+    });
+}
+
+/// A group with one idle lane, through the methods that [`batched`] leaves out. Where such a group would run one
+/// item at a time, one item is enough.
+fn short_groups<P: ParameterSet>(kem: Kem<P>, inputs: &Inputs<P>, observer: &dyn Observer) {
+    struct ShortGroup(fn(BreakEven) -> usize);
+
+    impl WithWide for ShortGroup {
+        type Output = usize;
+
+        fn call<L: Wide>(self, _: L) -> usize {
+            if self.0(L::BREAK_EVEN) < L::WIDTH { L::WIDTH - 1 } else { 1 }
+        }
+    }
+
+    let Inputs { seed, message, expanded, ek, c, .. } = inputs;
+    let got = |secret: &SharedSecret| observer.expect_secret(secret.as_bytes());
+    let (seed, dk) =
+        (Seed::from_bytes(seed).unwrap(), kem.key_from_expanded_bytes(expanded).unwrap());
+    let (public, private) = (kem.prepare_encapsulation_key(ek), kem.prepare_decapsulation_key(&dk));
+    let mut batch = Batch::<P>::with_backend(kem.backend());
+    let count = |break_even| with_wide(kem.backend(), ShortGroup(break_even)).unwrap_or(1);
+
+    observer.run("short/keygen", &mut || {
+        let keys = batch.keys_from_seeds(repeat_n(&seed, count(|from| from.generate)));
+        observer.expect_secret(&keys[0].to_expanded_bytes().as_bytes()[..32]);
+    });
+    observer.run("short/encaps", &mut || {
+        let keys = repeat_n(ek, count(|from| from.encapsulate));
+        let Ok(sent) = batch.encapsulate_with_rng(keys, &mut Repeat(message));
+        sent.iter().for_each(|(_, secret)| got(secret));
+    });
+    observer.run("short/decaps", &mut || {
+        batch.decapsulate(repeat_n((&dk, c), count(|from| from.decapsulate))).iter().for_each(got);
+    });
+    observer.run("short/encaps-prepared", &mut || {
+        let count = count(|from| from.encapsulate_prepared);
+        let Ok(sent) = batch.encapsulate_prepared_with_rng(&public, count, &mut Repeat(message));
+        sent.iter().for_each(|(_, secret)| got(secret));
+    });
+    observer.run("short/decaps-prepared", &mut || {
+        let ciphertexts = repeat_n(c, count(|from| from.decapsulate_prepared));
+        let secrets = batch.decapsulate_prepared_encoded(&private, ciphertexts);
+        secrets.iter().for_each(|secret| got(secret.as_ref().unwrap()));
     });
 }
 
