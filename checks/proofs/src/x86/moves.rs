@@ -61,9 +61,9 @@ impl<W: Word> Machine<'_, W> {
             return self.set_vector(size, &self.vector(1));
         }
         // A masked load does not touch the other elements, which may lie beyond the buffer.
-        let mut loaded = self.unselected();
+        let (address, mut loaded) = (self.vector_address(), self.unselected());
         for i in self.accessed(loaded.width, size) {
-            self.memory.read(self.address() + u64::from(i * size / 8), loaded.part_mut(size, i));
+            self.memory.read(address + u64::from(i * size / 8), loaded.part_mut(size, i));
         }
         self.set_register(&loaded);
     }

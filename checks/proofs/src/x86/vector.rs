@@ -1,9 +1,10 @@
 //! Operands of up to 512 bits, and the masks of AVX-512.
 
-use iced_x86::{EncodingKind, OpKind, Register};
+use iced_x86::{EncodingKind, Mnemonic, OpKind, Register};
 
 use super::Machine;
 use super::operands::known;
+use crate::refusal::refuse;
 use crate::word::Word;
 
 #[derive(Clone, Copy)]
@@ -65,12 +66,32 @@ impl<W: Word> Machine<'_, W> {
         if self.instruction.op_kind(n) != OpKind::Memory {
             return Vector::from_fn(width, width, |_| self.word(n));
         }
+        // The CPU need not read the elements that a mask leaves out, so any mask decides addresses.
+        if let Some(mask) = self.mask() {
+            known(mask, "an address");
+        }
         let mut vector = Vector::zero(width);
-        self.memory.read(self.address(), vector.part_mut(width, 0));
+        self.memory.read(self.vector_address(), vector.part_mut(width, 0));
         match self.instruction.is_broadcast() {
             true => Vector::gather(self.width(n - 1), width, |_| (&vector, 0)),
             false => vector,
         }
+    }
+
+    /// The address of a vector in memory. It is refused where the CPU would fault on its alignment.
+    pub(super) fn vector_address(&self) -> u64 {
+        use Mnemonic::*;
+        let (address, len) = (self.address(), self.instruction.memory_size().size() as u64);
+        let must_be_aligned = match self.instruction.mnemonic() {
+            Vmovaps | Vmovdqa | Vmovdqa32 | Vmovdqa64 => true,
+            Movups | Movupd | Movdqu => false,
+            // Every other instruction of SSE needs a whole vector to be aligned.
+            _ => self.instruction.encoding() == EncodingKind::Legacy && len == 16,
+        };
+        if must_be_aligned && !address.is_multiple_of(len) {
+            refuse("an address is not aligned as the instruction requires");
+        }
+        address
     }
 
     /// The number of the last operand that is no immediate.
@@ -107,7 +128,7 @@ impl<W: Word> Machine<'_, W> {
     pub(super) fn set_vector(&mut self, size: u32, result: &Vector<W>) {
         assert_eq!(result.width, self.width(0), "a result has the width of its operand");
         if self.instruction.op0_kind() == OpKind::Memory {
-            let address = self.address();
+            let address = self.vector_address();
             for i in self.accessed(result.width, size) {
                 self.memory.write(address + u64::from(i * size / 8), result.part(size, i));
             }
