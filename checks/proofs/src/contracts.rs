@@ -67,11 +67,19 @@ pub const PARAMETER_SETS: [ParameterSet; 3] = [
     ParameterSet { k: 4, eta1: 2, eta2: 2, du: 11, dv: 5 },
 ];
 
-/// A product of a batch. It has some rows, and a scale of 2^`d`/128, or of 1 if `d` is 0.
+/// The factor that a batch's product takes on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Scale {
+    One,
+    /// 2^d/128, for a product that the inverse NTT and Compress_d follow.
+    ForCompression(usize),
+}
+
+/// A product of a batch.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Product {
     pub rows: usize,
-    pub d: usize,
+    pub scale: Scale,
 }
 
 /// Each is the function, the bytes that follow the first 32 of its input, and the bytes of its digest.
@@ -88,9 +96,9 @@ impl ParameterSet {
     /// Those of key generation, encryption and decryption. The first never has a shared matrix.
     pub fn products(self) -> [Product; 3] {
         [
-            Product { rows: self.k, d: 0 },
-            Product { rows: self.k + 1, d: self.du },
-            Product { rows: 1, d: 1 },
+            Product { rows: self.k, scale: Scale::One },
+            Product { rows: self.k + 1, scale: Scale::ForCompression(self.du) },
+            Product { rows: 1, scale: Scale::ForCompression(1) },
         ]
     }
 }

@@ -2,6 +2,10 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
+/// Why a result can be undefined.
+pub const UNDEFINED_RESULT: &str =
+    "the kernel reads memory that is not its input, or leaves output unwritten";
+
 /// Ends the current statement as not proved.
 pub fn refuse(reason: impl Into<String>) -> ! {
     resume_unwind(Box::new(reason.into()))

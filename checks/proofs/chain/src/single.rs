@@ -177,7 +177,10 @@ impl Hasher for Hashes {
         require_hash(function, seed.len() + suffix.len(), digest.len());
     }
 
-    fn prf(&mut self, _: &[u8; 32], _: usize, noise: &mut [Noise]) {
+    fn prf(&mut self, _: &[u8; 32], first: usize, noise: &mut [Noise]) {
+        // The outputs are proved one at a time, and all at once.
+        let is_all = first == 0 && (2 * self.k..=2 * self.k + 1).contains(&noise.len());
+        require_proved(|_| is_all || noise.len() == 1 && first <= 2 * self.k);
         noise.iter().for_each(|noise| require_hash(HashFunction::J, 33, noise.bytes().len()));
     }
 }

@@ -4,6 +4,7 @@
 use kyber_core::Backend;
 use kyber_core::backend::{HashFunction, N, NttPoly};
 
+pub use crate::contracts::Scale;
 use crate::contracts::*;
 use crate::marks::{ANYTHING, bounds_of, marked, require, require_hash, require_proved};
 
@@ -21,15 +22,12 @@ impl Lanes for Token {
     type Vector = ();
 }
 
-/// 2^d/128, or 1 if d is 0. After the inverse NTT, the 128 is gone.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Scale(usize);
-
+/// A polynomial keeps its scale through the inverse NTT, which takes away only the 1/128.
 impl Scale {
-    pub const ONE: Self = Self(0);
+    pub const ONE: Self = Self::One;
 
     pub fn for_compression(d: usize) -> Self {
-        Self(d)
+        Self::ForCompression(d)
     }
 }
 
@@ -75,9 +73,9 @@ type Words<L> = [<L as Lanes>::Vector];
 
 pub type WideSeed<L> = [<L as Lanes>::Vector; 16];
 
-/// Whether there are words for 256 fields of `d` bits.
+/// Whether the words are exactly 256 fields of `d` bits.
 fn holds<T>(words: &[T], d: usize) -> bool {
-    16 * words.len() >= N * d
+    16 * words.len() == N * d
 }
 
 pub fn ntt<L: Wide>(_: L, WidePoly(f): WidePoly<'_, L>) {
@@ -96,7 +94,10 @@ pub fn inverse_ntt<L: Wide>(_: L, f_hat: &mut WideNttPoly<L>) -> WidePoly<'_, L>
     WidePoly(f_hat)
 }
 
-pub fn share_entry<L: Wide>(_: L, entry: &NttPoly, Scale(d): Scale, shared: &mut Multiplicand) {
+pub fn share_entry<L: Wide>(_: L, entry: &NttPoly, scale: Scale, shared: &mut Multiplicand) {
+    let Scale::ForCompression(d) = scale else {
+        panic!("no shared matrix is proved without a scale")
+    };
     require(bounds_of(entry), DECODED);
     require_proved(|set| d == 1 || d == set.du);
     *shared = [marked(SHARED_ENTRY), NttPoly([d as i16; N])];
@@ -104,7 +105,7 @@ pub fn share_entry<L: Wide>(_: L, entry: &NttPoly, Scale(d): Scale, shared: &mut
 
 pub fn multiply<L: Wide>(_: L, k: usize, matrix: Matrix<'_, L>, polys: &mut [WideNttPoly<L>]) {
     polys[..k].iter().for_each(|entry| entry.require(TRANSFORMED, Scale::ONE));
-    let (entries, Scale(d), bounds) = match matrix {
+    let (entries, scale, bounds) = match matrix {
         Matrix::Distinct(entries, scale) => {
             entries.iter().for_each(|entry| entry.0.require(DECODED, Scale::ONE));
             (entries.len(), scale, REDUCED)
@@ -115,16 +116,16 @@ pub fn multiply<L: Wide>(_: L, k: usize, matrix: Matrix<'_, L>, polys: &mut [Wid
                 entries.iter().all(|entry| entry[1].0 == entries[0][1].0),
                 "a matrix has two scales"
             );
-            (entries.len(), Scale(entries[0][1].0[0] as usize), SHARED_PRODUCT)
+            (entries.len(), Scale::ForCompression(entries[0][1].0[0] as usize), SHARED_PRODUCT)
         }
     };
     let rows = entries / k;
     require_proved(|set| {
         (set.k, rows * k, k + 1) == (k, entries, polys.len())
-            && set.products().contains(&Product { rows, d })
+            && set.products().contains(&Product { rows, scale })
     });
     polys.fill(WideNttPoly::new(ANYTHING, Scale::ONE));
-    polys[..rows].fill(WideNttPoly::new(bounds, Scale(d)));
+    polys[..rows].fill(WideNttPoly::new(bounds, scale));
 }
 
 pub fn encode<L: Wide>(
@@ -161,7 +162,7 @@ pub fn compress_u<L: Wide>(
     noise: &Words<L>,
     words: &mut Words<L>,
 ) {
-    u.0.require(WIDE_INVERSE, Scale(du));
+    u.0.require(WIDE_INVERSE, Scale::ForCompression(du));
     require_proved(|set| (set.du, 32 * set.eta2) == (du, noise.len()) && holds(words, du));
 }
 
@@ -173,7 +174,7 @@ pub fn compress_v<L: Wide>(
     _: &WideSeed<L>,
     words: &mut Words<L>,
 ) {
-    v.0.require(WIDE_INVERSE, Scale(du));
+    v.0.require(WIDE_INVERSE, Scale::ForCompression(du));
     require_proved(|set| {
         (set.du, set.dv, 32 * set.eta2) == (du, dv, noise.len()) && holds(words, dv)
     });
@@ -186,7 +187,7 @@ pub fn recover_message<L: Wide>(
     w: &WidePoly<'_, L>,
     _: &mut WideSeed<L>,
 ) {
-    w.0.require(WIDE_INVERSE, Scale(1));
+    w.0.require(WIDE_INVERSE, Scale::ForCompression(1));
     require_proved(|set| set.dv == dv && holds(c2, dv));
 }
 

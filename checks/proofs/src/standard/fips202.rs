@@ -92,6 +92,11 @@ pub fn sha3(m: &[Bit], d: usize) -> Vec<Bit> {
     keccak(2 * d, &[m, &[Bit::ZERO, Bit::ONE]].concat(), d)
 }
 
+/// SHAKE128 (section 6.2).
+pub fn shake128(m: &[Bit], d: usize) -> Vec<Bit> {
+    keccak(256, &[m, &[Bit::ONE; 4]].concat(), d)
+}
+
 /// SHAKE256 (section 6.2).
 pub fn shake256(m: &[Bit], d: usize) -> Vec<Bit> {
     keccak(512, &[m, &[Bit::ONE; 4]].concat(), d)

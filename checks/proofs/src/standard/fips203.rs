@@ -1,8 +1,10 @@
 //! The auxiliary algorithms of ML-KEM (FIPS 203, section 4). A coefficient is a [`Form`] in the unknowns.
 
-use super::fips202::{sha3, shake256};
+use super::fips202::{sha3, shake128, shake256};
 use crate::domains::arithmetic::Form;
 use crate::domains::parity::Parity as Bit;
+use crate::domains::wires::Wires;
+use crate::word::Word;
 
 pub const N: usize = 256;
 pub const Q: i64 = 3329;
@@ -41,6 +43,18 @@ pub fn byte_encode<T: Copy>(integers: &[impl AsRef<[T]>]) -> Vec<T> {
 pub fn byte_decode<T>(d: usize, b: &[T]) -> impl Iterator<Item = &[T]> {
     assert_eq!(b.len(), N * d, "a polynomial has 32d bytes");
     b.chunks(d)
+}
+
+/// SampleNTT (Algorithm 7). It branches on its input, so the bytes `b` are known ones.
+pub fn sample_ntt(b: &[u8]) -> Vec<Form> {
+    let bits: Vec<Bit> = b.iter().flat_map(|&byte| Wires::constant_byte(byte)).collect();
+    // Lines 6 and 7 cut the stream into integers of 12 bits. Four blocks of it have 448.
+    let stream = shake128(&bits, 4 * 8 * 168);
+    let candidates =
+        stream.chunks(12).map(|d| Wires::new(d).known().expect("the input is known") as i64);
+    let a_hat: Vec<Form> = candidates.filter(|&d| d < Q).take(N).map(Form::constant).collect();
+    assert_eq!(a_hat.len(), N, "four blocks are enough for this input");
+    a_hat
 }
 
 /// Lines 3 to 5 of SamplePolyCBD_η (Algorithm 8), on the 2η bits `b` of one coefficient.

@@ -13,8 +13,16 @@ pub enum Argument<Byte> {
     Output(usize),
     /// An input that it gives back too.
     InPlace(Vec<Byte>),
-    /// The name of a further method of the hasher, whose arguments follow.
-    Then(&'static str),
+    /// The name of a kernel, whose arguments follow. A hasher's methods may come one after another.
+    Kernel(String),
+}
+
+/// The subject takes at most the 64η bytes of one noise polynomial from its stale bytes.
+const STALE_BYTES: usize = 64 * 3;
+
+/// Goes on to a further `method` of the hasher.
+pub fn then<Byte>(method: &str) -> Argument<Byte> {
+    Argument::Kernel(method.into())
 }
 
 pub fn input<Bit: Copy>(bits: &[Bit]) -> Argument<[Bit; 8]> {
@@ -42,7 +50,7 @@ pub struct Call<'a, W: Word> {
     pub machine: Machine<'a, W>,
     pub backend: Backend,
     kernel: &'a str,
-    called: Vec<&'a str>,
+    called: Vec<String>,
 }
 
 impl<'a, W: Word> Call<'a, W> {
@@ -58,9 +66,10 @@ impl<'a, W: Word> Call<'a, W> {
         let constant =
             |bytes: &[u8]| bytes.iter().copied().map(W::constant_byte).collect::<Vec<_>>();
         let (mut list, mut outputs) = (Vec::new(), Vec::new());
-        for argument in
-            [Argument::Text(self.backend.name), Argument::Then("")].into_iter().chain(arguments)
-        {
+        let stale = Argument::Input(vec![W::UNDEFINED; STALE_BYTES]);
+        let first =
+            [stale, Argument::Text(self.backend.name), Argument::Kernel(self.kernel.into())];
+        for argument in first.into_iter().chain(arguments) {
             let (bytes, access) = match argument {
                 Argument::Number(number) => {
                     list.extend([0, number as u64]);
@@ -70,10 +79,10 @@ impl<'a, W: Word> Call<'a, W> {
                 Argument::Input(bytes) => (bytes, Access::ReadOnly),
                 Argument::Output(len) => (vec![W::UNDEFINED; len], Access::Writable),
                 Argument::InPlace(bytes) => (bytes, Access::Writable),
-                Argument::Then(kernel) => {
-                    let kernel = if kernel.is_empty() { self.kernel } else { kernel };
+                Argument::Kernel(kernel) => {
+                    let name = constant(kernel.as_bytes());
                     self.called.push(kernel);
-                    (constant(kernel.as_bytes()), Access::ReadOnly)
+                    (name, Access::ReadOnly)
                 }
             };
             let (len, address) = (bytes.len() as u64, self.machine.memory.map(bytes, access));

@@ -2,27 +2,24 @@
 
 use std::ops::Range;
 
-use super::call::Argument::{self, Number, Output, Text, Then};
-use super::call::{in_place, input};
-use super::transposed::{string_of, transposed};
+use super::call::Argument::{self, Number, Output, Text};
+use super::call::{in_place, input, then};
+use super::layouts::{string_of, transposed};
 use super::{AVX2, AVX512, NEON, PORTABLE, SIMD128, Statements};
 use crate::contracts::{PARAMETER_SETS, ParameterSet, SHORT_HASHES};
 use crate::domains::parity::Parity as Bit;
 use crate::domains::wires::{Wire, Wires};
-use crate::refusal::refuse;
+use crate::refusal::{UNDEFINED_RESULT, refuse};
 use crate::standard::fips202::{STATE, absorb, permute};
 use crate::standard::fips203::hash;
 use crate::word::Word;
 use crate::x86::Core;
 
-type Call<'a> = super::Call<'a, Wires<Bit>>;
+pub type Call<'a> = super::Call<'a, Wires<Bit>>;
 
 /// The standard must have run before the code does, since it defines the variables.
 pub fn state(statements: &mut Statements<'_>) {
     let backend = statements.backend;
-    if backend != PORTABLE {
-        transposes(statements);
-    }
     if backend == SIMD128 {
         groups(statements, "Cpu::permute_group", (1, 2), Core::IceLake);
     }
@@ -41,7 +38,7 @@ pub fn state(statements: &mut Statements<'_>) {
     }
 }
 
-fn any(bytes: usize) -> Vec<Bit> {
+pub fn any(bytes: usize) -> Vec<Bit> {
     (0..8 * bytes).map(|_| Bit::variable()).collect()
 }
 
@@ -49,9 +46,16 @@ fn known(bytes: &[u8]) -> Vec<Bit> {
     bytes.iter().flat_map(|&byte| Wires::constant_byte(byte)).collect()
 }
 
-fn expect(found: &[Bit], wanted: &[Bit]) {
+pub fn expect(found: &[Bit], wanted: &[Bit]) {
     if found != wanted {
-        refuse("a result is not the standard's");
+        // This domain also calls an AND undefined if the standard has no such AND.
+        let is_undefined = found.iter().zip(wanted).any(|(&a, &b)| a != b && a == Bit::UNDEFINED);
+        refuse(match is_undefined {
+            true => {
+                format!("a result is not the standard's: a round is wrong, or {UNDEFINED_RESULT}")
+            }
+            false => "a result is not the standard's".into(),
+        });
     }
 }
 
@@ -140,7 +144,7 @@ fn single_hashes(statements: &mut Statements<'_>) {
                 &[3],
                 format!("Hasher::prf k={k} for {purpose}"),
                 move |call: &mut Call| {
-                    let (arguments, wanted) = prfs(&etas);
+                    let (arguments, wanted) = prfs(call, &etas);
                     expect(call.run(arguments).concat().as_flattened(), &wanted);
                 },
             );
@@ -163,7 +167,7 @@ fn single_hashes(statements: &mut Statements<'_>) {
                 move |call: &mut Call| {
                     let (arguments, wanted) = long_hash(function, len);
                     let [found] = call.bits(
-                        arguments.into_iter().chain([Then("Hasher::finish_long_hash"), Output(32)]),
+                        arguments.into_iter().chain([then("Hasher::finish_long_hash"), Output(32)]),
                     );
                     expect(&found, &wanted);
                 },
@@ -177,19 +181,26 @@ fn encryption_etas(ParameterSet { k, eta1, eta2, .. }: ParameterSet) -> Vec<usiz
 }
 
 /// The arguments of `prf` for any seed, and its outputs in a row (FIPS 203, equation 4.3).
-fn prfs(etas: &[usize]) -> (Vec<Argument<[Bit; 8]>>, Vec<Bit>) {
+///
+/// The portable workspace has room for one output, so there each takes a call. The others get all in one call.
+fn prfs(call: &Call, etas: &[usize]) -> (Vec<Argument<[Bit; 8]>>, Vec<Bit>) {
     let seed = any(32);
     let prf = |(n, eta): (u8, &usize)| hash("J", &[seed.clone(), known(&[n])].concat(), 64 * eta);
     let wanted = (0..).zip(etas).flat_map(prf).collect();
-    let outputs = etas.iter().map(|eta| Output(64 * eta));
-    ([input(&seed), Number(0), Number(etas.len())].into_iter().chain(outputs).collect(), wanted)
+    let (room, mut arguments) = (if call.backend == PORTABLE { 1 } else { etas.len() }, Vec::new());
+    for (first, etas) in (0..).step_by(room).zip(etas.chunks(room)) {
+        arguments.extend((first > 0).then(|| then("Hasher::prf")));
+        arguments.extend([input(&seed), Number(first), Number(etas.len())]);
+        arguments.extend(etas.iter().map(|eta| Output(64 * eta)));
+    }
+    (arguments, wanted)
 }
 
 /// The arguments of `start_long_hash` and of `absorb` for any message in two pieces, and its digest.
 fn long_hash(function: &'static str, len: usize) -> (Vec<Argument<[Bit; 8]>>, Vec<Bit>) {
     let message = any(len);
     let pieces =
-        [&message[..256], &message[256..]].map(|piece| [Then("Hasher::absorb"), input(piece)]);
+        [&message[..256], &message[256..]].map(|piece| [then("Hasher::absorb"), input(piece)]);
     let arguments = [Text(function), Number(len)].into_iter().chain(pieces.into_iter().flatten());
     (arguments.collect(), hash(function, &message, 32))
 }
@@ -203,23 +214,23 @@ fn hashes_side_by_side(statements: &mut Statements<'_>, set: ParameterSet) {
             let [(h, ek_len), _, (j, len)] = set.long_hashes();
             let ((mut arguments, ek_hash), (second, rejection)) =
                 (long_hash(h, ek_len), long_hash(j, len));
-            let (m_and_h, (prfs, noise)) = (any(64), prfs(&encryption_etas(set)));
+            let (m_and_h, (prfs, noise)) = (any(64), prfs(call, &encryption_etas(set)));
             let wanted = [hash("G", &m_and_h, 64), noise, ek_hash, rejection].concat();
 
             arguments.extend([Text("Hasher::start_matrix"), input(&known(&[7; 32]))]);
-            arguments.extend([Then("Hasher::start_long_hash")].into_iter().chain(second));
+            arguments.extend([then("Hasher::start_long_hash")].into_iter().chain(second));
             arguments.extend([
-                Then("Hasher::short_hash"),
+                then("Hasher::short_hash"),
                 Text("G"),
                 input(&m_and_h[..256]),
                 input(&m_and_h[256..]),
                 Output(64),
             ]);
-            arguments.extend([Then("Hasher::prf")].into_iter().chain(prfs));
+            arguments.extend([then("Hasher::prf")].into_iter().chain(prfs));
             arguments.extend([
-                Then("Hasher::finish_long_hash"),
+                then("Hasher::finish_long_hash"),
                 Output(32),
-                Then("Hasher::finish_long_hash"),
+                then("Hasher::finish_long_hash"),
                 Output(32),
             ]);
             expect(call.run(arguments).concat().as_flattened(), &wanted);
@@ -232,11 +243,11 @@ fn batch_hashes(statements: &mut Statements<'_>) {
     for first in (0..statements.backend.width).step_by(8) {
         let mut add = |function: &'static str,
                        parts: [usize; 2],
-                       suffix: &'static [u8],
+                       suffix: usize,
                        len: usize,
                        label: &str| {
             let title = format!(
-                "Sponge::hash from lane {first}: {function} of {parts:?}+{suffix:?} to {len}{label}"
+                "Sponge::hash from lane {first}: {function} of {parts:?}+{suffix} to {len}{label}"
             );
             let prove = move |call: &mut Call| {
                 batch_hash(call, first..first + 8, function, parts, suffix, len)
@@ -244,28 +255,29 @@ fn batch_hashes(statements: &mut Statements<'_>) {
             statements.add(&[3], title, prove).is_slow = first > 0 || parts[0] + parts[1] > 64;
         };
         for (function, rest, len) in SHORT_HASHES {
-            add(function, [32, rest / 32 * 32], if rest == 1 { &[3] } else { &[] }, len, "");
+            add(function, [32, rest / 32 * 32], rest % 32, len, "");
         }
-        add("J", [32, 0], &[8], 64 * 2, "");
-        add("J", [32, 0], &[1], 64 * 3, "");
+        add("J", [32, 0], 1, 64 * 2, "");
+        add("J", [32, 0], 1, 64 * 3, "");
         for set in PARAMETER_SETS {
             let [(_, ek), (_, c), _] = set.long_hashes();
-            add("H", [ek, 0], &[], 32, " as a key");
-            add("H", [c, 0], &[], 32, "");
-            add("J", [32, c], &[], 32, "");
+            add("H", [ek, 0], 0, 32, " as a key");
+            add("H", [c, 0], 0, 32, "");
+            add("J", [32, c], 0, 32, "");
         }
     }
 }
 
+/// The `parts` and the `suffix` are lengths in bytes. All operations share the suffix.
 fn batch_hash(
     call: &mut Call,
     operations: Range<usize>,
     function: &'static str,
     parts: [usize; 2],
-    suffix: &[u8],
+    suffix: usize,
     len: usize,
 ) {
-    let (width, suffix) = (call.backend.width, known(suffix));
+    let (width, suffix) = (call.backend.width, any(suffix));
     let part = |i: usize, bytes: usize| {
         if operations.contains(&i) { any(bytes) } else { vec![Bit::UNDEFINED; 8 * bytes] }
     };
@@ -276,19 +288,4 @@ fn batch_hash(
     let [found] =
         call.bits([Text(function), parts.0, parts.1, input(&suffix), Output(len * width)]);
     expect(&operations.flat_map(|i| string_of(&found, width, i)).collect::<Vec<_>>(), &wanted);
-}
-
-/// These only move bits, so this domain serves them too.
-fn transposes(statements: &mut Statements<'_>) {
-    let width = statements.backend.width;
-    statements.add(&[5], "wide::transpose_in", move |call: &mut Call| {
-        let items: Vec<_> = (0..width).map(|_| any(64)).collect();
-        let [words] = call.bits([input(&items.concat()), Output(64 * width)]);
-        expect(&words, &transposed(&items));
-    });
-    statements.add(&[5], "wide::transpose_out", move |call: &mut Call| {
-        let items: Vec<_> = (0..width).map(|_| any(64)).collect();
-        let [found] = call.bits([input(&transposed(&items)), Output(64 * width)]);
-        expect(&found, &items.concat());
-    });
 }

@@ -4,10 +4,11 @@
 
 mod call;
 mod hashing;
+mod layouts;
 mod polynomials;
 mod secrets;
 mod single;
-mod transposed;
+mod transposes;
 mod wide;
 
 use self::call::Call;
@@ -48,6 +49,7 @@ pub fn all() -> Vec<Statement> {
         let statements = &mut Statements { list: &mut all, backend };
         if backend != PORTABLE {
             wide::state(statements);
+            transposes::state(statements);
         }
         hashing::state(statements);
         single::state(statements);

@@ -1,10 +1,10 @@
 //! Theorems 1, 2 and 5, for a batch. Every lane has unknowns of its own, so no operation can affect another.
 
 use super::Statements;
-use super::call::Argument::{Number, Output, Text};
+use super::call::Argument::{self, Number, Output, Text};
 use super::call::{in_place, input};
+use super::layouts::{POLY_VECTORS, padded, paired, string_of, transposed};
 use super::polynomials::*;
-use super::transposed::{POLY_VECTORS, padded, paired, string_of, transposed};
 use crate::contracts::*;
 use crate::domains::arithmetic::{Digit, Form};
 use crate::domains::wires::{Wire, Wires};
@@ -59,9 +59,18 @@ impl Each {
     }
 }
 
-/// The factor of a product that Compress_d follows, or 1 if d is 0.
-fn factor(d: usize) -> i64 {
-    if d == 0 { 1 } else { (1 << d) * inverse(128) }
+fn factor(scale: Scale) -> i64 {
+    match scale {
+        Scale::One => 1,
+        Scale::ForCompression(d) => (1 << d) * inverse(128),
+    }
+}
+
+fn scale_arguments(scale: Scale) -> Vec<Argument<[Digit; 8]>> {
+    match scale {
+        Scale::One => vec![Text("one")],
+        Scale::ForCompression(d) => vec![Text("for compression"), Number(d)],
+    }
 }
 
 pub fn state(statements: &mut Statements<'_>) {
@@ -75,7 +84,7 @@ pub fn state(statements: &mut Statements<'_>) {
     for set in PARAMETER_SETS {
         for product in set.products() {
             distinct_matrices(statements, set.k, product);
-            if product.d != 0 {
+            if product.scale != Scale::One {
                 shared_matrix(statements, set.k, product);
             }
         }
@@ -156,10 +165,14 @@ fn compression(statements: &mut Statements<'_>, ParameterSet { eta2, du, dv, .. 
     });
 }
 
-fn distinct_matrices(statements: &mut Statements<'_>, k: usize, Product { rows, d }: Product) {
+fn distinct_matrices(
+    statements: &mut Statements<'_>,
+    k: usize,
+    Product { rows, scale: by }: Product,
+) {
     statements.add(
         &[2],
-        format!("wide::multiply distinct k={k} rows={rows} d={d}"),
+        format!("wide::multiply distinct k={k} rows={rows} {by:?}"),
         move |call: &mut Call| {
             let matrix: Vec<Each> = (0..rows * k).map(|_| Each::any(call)).collect();
             let entries: Vec<_> = matrix
@@ -167,28 +180,25 @@ fn distinct_matrices(statements: &mut Statements<'_>, k: usize, Product { rows, 
                 .flat_map(|entry| paired(&entry.ntt_poly(DECODED), call.backend.width))
                 .collect();
             let (vector, polys) = vector_and_room(call, k);
-            let [polys] = call.bits([
-                Number(k),
-                Text("distinct"),
-                input(&entries),
-                Number(d),
-                in_place(&polys),
-            ]);
-            expect_products(&matrix, &vector, d, &polys, REDUCED);
+            let first = [Number(k), Text("distinct"), input(&entries)];
+            let [polys] =
+                call.bits(first.into_iter().chain(scale_arguments(by)).chain([in_place(&polys)]));
+            expect_products(&matrix, &vector, by, &polys, REDUCED);
         },
     );
 }
 
-fn shared_matrix(statements: &mut Statements<'_>, k: usize, Product { rows, d }: Product) {
-    let shared = move |entry: &[Form]| for_dot_products(&scale(entry, factor(d)));
-    statements.add(&[2], format!("wide::share_entry k={k} d={d}"), move |call: &mut Call| {
+fn shared_matrix(statements: &mut Statements<'_>, k: usize, Product { rows, scale: by }: Product) {
+    let shared = move |entry: &[Form]| for_dot_products(&scale(entry, factor(by)));
+    statements.add(&[2], format!("wide::share_entry k={k} {by:?}"), move |call: &mut Call| {
         let entry = any();
-        let [held] = call.bits([input(&lanes(&entry, DECODED)), Number(d), Output(2 * POLY_BYTES)]);
+        let arguments = [input(&lanes(&entry, DECODED))].into_iter().chain(scale_arguments(by));
+        let [held] = call.bits(arguments.chain([Output(2 * POLY_BYTES)]));
         expect_lanes(&held, &shared(&entry), SHARED_ENTRY);
     });
     statements.add(
         &[2],
-        format!("wide::multiply shared k={k} rows={rows} d={d}"),
+        format!("wide::multiply shared k={k} rows={rows} {by:?}"),
         move |call: &mut Call| {
             let matrix = any_vector(rows * k);
             let entries: Vec<_> =
@@ -197,7 +207,7 @@ fn shared_matrix(statements: &mut Statements<'_>, k: usize, Product { rows, d }:
             let [polys] = call.bits([Number(k), Text("shared"), input(&entries), in_place(&polys)]);
             let matrix: Vec<Each> =
                 matrix.into_iter().map(|entry| Each(vec![entry; call.backend.width])).collect();
-            expect_products(&matrix, &vector, d, &polys, SHARED_PRODUCT);
+            expect_products(&matrix, &vector, by, &polys, SHARED_PRODUCT);
         },
     );
 }
@@ -210,14 +220,14 @@ fn vector_and_room(call: &Call, k: usize) -> (Vec<Each>, Vec<Digit>) {
     (vector, polys)
 }
 
-fn expect_products(matrix: &[Each], vector: &[Each], d: usize, polys: &[Digit], bounds: Bounds) {
+fn expect_products(matrix: &[Each], vector: &[Each], by: Scale, polys: &[Digit], bounds: Bounds) {
     let (k, width) = (vector.len(), vector[0].0.len());
     let of = |entries: &[Each], operation: usize| {
         entries.iter().map(|entry| entry.0[operation].clone()).collect::<Vec<_>>()
     };
     for (i, row) in matrix.chunks(k).enumerate() {
         let product = |operation| {
-            scale(&inner_product(&of(row, operation), &of(vector, operation)), factor(d))
+            scale(&inner_product(&of(row, operation), &of(vector, operation)), factor(by))
         };
         Each((0..width).map(product).collect())
             .expect_lanes(&polys[i * polys.len() / (k + 1)..], bounds);

@@ -1,4 +1,6 @@
 //! The few functions of the C library that the kernels and the allocator call. They are trusted to do what C says.
+//!
+//! The subject also imports `move_buffer`, with which it gives each argument the worst alignment that its type allows.
 
 use iced_x86::Register::{self, R8, R9, R10, R11, RAX, RCX, RDI, RDX, RSI};
 
@@ -73,6 +75,7 @@ impl<W: Word> Machine<'_, W> {
                 memory.unmap(argument(RDI));
                 None
             }
+            "move_buffer" => Some(memory.move_up(argument(RDI), argument(RSI))),
             _ => match (registers.get(RDI).known(), registers.get(RSI).known()) {
                 (Some(first), Some(second)) if (self.services)(memory, name, first, second) => None,
                 _ => refuse(format!("there is no model of the function {name}")),

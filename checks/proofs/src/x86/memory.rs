@@ -42,10 +42,19 @@ impl<'a, W: Word> Memory<'a, W> {
         start
     }
 
-    /// Takes the bytes of a region away. Its addresses are never used again.
-    pub fn unmap(&mut self, address: u64) -> Vec<W::Byte> {
+    /// Moves the region at `address` up by `offset` bytes, and gives its new address.
+    pub fn move_up(&mut self, address: u64, offset: u64) -> u64 {
         let (region, _) = self.locate(address, 0);
-        std::mem::take(&mut self.regions[region].bytes)
+        self.regions[region].start += offset;
+        address + offset
+    }
+
+    /// Takes away the bytes of the region that was mapped at `address`. Its addresses are never used again.
+    pub fn unmap(&mut self, address: u64) -> Vec<W::Byte> {
+        match self.regions.get_mut((address >> 32) as usize) {
+            Some(region) if address as u32 == 0 => std::mem::take(&mut region.bytes),
+            _ => refuse("memory is freed that was never allocated"),
+        }
     }
 
     pub fn read(&self, address: u64, bytes: &mut [W::Byte]) {

@@ -11,8 +11,17 @@ pub struct Argument {
     len: usize,
 }
 
-/// The arguments that are still to be taken.
-pub struct Arguments(slice::Iter<'static, Argument>);
+// SAFETY: the interpreter supplies this. It moves a whole buffer up by `offset` bytes, and gives the new address.
+unsafe extern "C" {
+    fn move_buffer(address: *mut u8, offset: usize) -> *mut u8;
+}
+
+pub struct Arguments {
+    /// Those that are still to be taken.
+    rest: slice::Iter<'static, Argument>,
+    /// The first argument. No result may depend on these bytes, so they stand for what memory held before.
+    pub stale: &'static [u8],
+}
 
 impl Arguments {
     /// # Safety
@@ -21,21 +30,28 @@ impl Arguments {
     /// types as which they are taken.
     pub unsafe fn new(list: *const Argument, count: usize) -> Self {
         // SAFETY: the caller vouches for the list.
-        Self(unsafe { slice::from_raw_parts(list, count) }.iter())
+        let rest = unsafe { slice::from_raw_parts(list, count) }.iter();
+        let mut arguments = Self { rest, stale: &[] };
+        arguments.stale = arguments.slice();
+        arguments
     }
 
     pub fn number(&mut self) -> usize {
-        let Argument { address, len } = self.0.next().expect("another argument");
+        let Argument { address, len } = self.rest.next().expect("another argument");
         assert!(address.is_null());
         *len
     }
 
     /// Fails unless the buffer is a whole number of `T`, so that the checker cannot mistake a size.
+    ///
+    /// The buffer is aligned as `T` requires and no better, so bytes are at an odd address.
     pub fn slice<T>(&mut self) -> &'static mut [T] {
-        let &Argument { address, len } = self.0.next().expect("another argument");
+        let &Argument { address, len } = self.rest.next().expect("another argument");
         assert!(!address.is_null() && address.cast::<T>().is_aligned());
         assert!(len.is_multiple_of(size_of::<T>()));
-        // SAFETY: each buffer is taken once, and the caller of `new` vouches for its values.
+        // SAFETY: each buffer is taken once, so nothing refers to its old place.
+        let address = unsafe { move_buffer(address, align_of::<T>()) };
+        // SAFETY: the buffer is still aligned, and the caller of `new` vouches for its values.
         unsafe { slice::from_raw_parts_mut(address.cast(), len / size_of::<T>()) }
     }
 
@@ -64,6 +80,6 @@ impl Arguments {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.0.len() == 0
+        self.rest.len() == 0
     }
 }

@@ -17,7 +17,7 @@ use kyber_simd::backend::wide::{Wide, WithWide, with_wide};
 
 use self::arguments::{Argument, Arguments};
 
-/// Calls a kernel. The first two arguments are the names of the backend and of the kernel.
+/// Calls a kernel. The first three arguments are some stale bytes, and the names of the backend and of the kernel.
 ///
 /// # Safety
 ///

@@ -58,8 +58,8 @@ fn hash(hasher: &mut dyn Hasher, method: &str, a: &mut Arguments) {
         "Hasher::prf" => {
             let (seed, first, count) = (a.value(), a.number(), a.number());
             let outputs: Vec<&mut [u8]> = (0..count).map(|_| a.slice()).collect();
-            let mut noise = vec![Noise::ZERO; count];
-            noise.iter_mut().zip(&outputs).for_each(|(noise, bytes)| noise.eta = bytes.len() / 64);
+            let mut noise: Vec<_> =
+                outputs.iter().map(|bytes| stale_noise(a, bytes.len())).collect();
             hasher.prf(seed, first, &mut noise);
             noise
                 .iter()
@@ -73,19 +73,33 @@ fn hash(hasher: &mut dyn Hasher, method: &str, a: &mut Arguments) {
     }
 }
 
-/// The name of the row's form, and its entries.
+/// The name of the row's form, and then its entries, or else ρ, 1 if the matrix is transposed, i and k.
 fn row(a: &mut Arguments) -> Row<'static> {
     match a.text() {
         "decoded" => Row::Decoded(a.slice()),
         "encoded" => Row::Encoded(a.slice()),
+        "unsampled" => {
+            let (rho, order) =
+                (a.value(), [MatrixOrder::Plain, MatrixOrder::Transposed][a.number()]);
+            Row::Unsampled { rho, order, i: a.number(), k: a.number() }
+        }
         _ => panic!("no such form of a row"),
     }
 }
 
 /// The 64η bytes.
 fn noise(a: &mut Arguments) -> Noise {
-    let (bytes, mut noise) = (a.slice(), Noise::ZERO);
-    noise.eta = bytes.len() / 64;
+    let bytes = a.slice();
+    let mut noise = stale_noise(a, bytes.len());
     noise.bytes_mut().copy_from_slice(bytes);
+    noise
+}
+
+/// Room for `len` bytes of noise. The library reuses such room, so all of it starts stale.
+fn stale_noise(a: &Arguments, len: usize) -> Noise {
+    let mut noise = Noise::ZERO;
+    noise.eta = 3;
+    noise.bytes_mut().copy_from_slice(&a.stale[..64 * 3]);
+    noise.eta = len / 64;
     noise
 }

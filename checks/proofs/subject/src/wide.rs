@@ -1,5 +1,6 @@
 //! The kernels that need a backend's token: those of a batch, and the permutations.
 
+use kyber_simd::backend::HashFunction;
 use kyber_simd::backend::single::LaneSet;
 use kyber_simd::backend::wide::{self, Matrix, Scale, Sponge, Wide, WidePoly, WideState};
 
@@ -42,7 +43,7 @@ pub fn call<L: Wide>(lanes: L, kernel: &str, mut arguments: Arguments) {
         }
         "Sponge::hash" => {
             let (function, parts) = (a.hash_function(), [&*a.slice(), &*a.slice()]);
-            Sponge::new(lanes).hash(function, &parts, a.slice(), a.slice());
+            stale_sponge(lanes, a).hash(function, &parts, a.slice(), a.slice());
         }
         "Wide::permute_wide" => {
             let state: &mut WideState<L> = a.value();
@@ -67,10 +68,22 @@ pub fn call<L: Wide>(lanes: L, kernel: &str, mut arguments: Arguments) {
 /// The bytes of one operation. The transposes are generic over their length.
 type Item = [u8; 64];
 
-/// The d of a compression that follows the product, or 0 if none does.
+/// The library reuses its sponge. Hashing stale bytes makes every bit of this one's states stale.
+fn stale_sponge<L: Wide>(lanes: L, a: &Arguments) -> Sponge<L> {
+    let word = lanes.run(
+        #[inline(always)]
+        || [lanes.load_bytes(a.stale); 4],
+    );
+    let mut sponge = Sponge::new(lanes);
+    sponge.hash(HashFunction::H, &[&word], &[], &mut { word });
+    sponge
+}
+
+/// The name of the scale, and the d of a compression.
 fn scale(a: &mut Arguments) -> Scale {
-    match a.number() {
-        0 => Scale::ONE,
-        d => Scale::for_compression(d),
+    match a.text() {
+        "one" => Scale::ONE,
+        "for compression" => Scale::for_compression(a.number()),
+        _ => panic!("no such scale"),
     }
 }

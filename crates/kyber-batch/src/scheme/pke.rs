@@ -40,7 +40,7 @@ impl<L: Wide> Scheme<L> {
             noise_ntt(lanes, hasher.prf(eta1, sigma, i), s_hat);
         }
         for (i, s_hat) in polys[..k].iter().enumerate() {
-            encode(lanes, s_hat, None, &mut dk[i * POLY_WORDS..]);
+            encode(lanes, s_hat, None, &mut dk[i * POLY_WORDS..][..POLY_WORDS]);
         }
 
         // t̂ ← Â ∘ ŝ + NTT(SamplePolyCBD(PRF(σ, N))); ek ← ByteEncode₁₂(t̂) ‖ ρ
@@ -48,7 +48,7 @@ impl<L: Wide> Scheme<L> {
         let (e_hat, products) = polys.split_last_mut().expect("there are k + 1");
         for (i, product) in products.iter().enumerate() {
             noise_ntt(lanes, hasher.prf(eta1, sigma, k + i), e_hat);
-            encode(lanes, product, Some(e_hat), &mut ek[i * POLY_WORDS..]);
+            encode(lanes, product, Some(e_hat), &mut ek[i * POLY_WORDS..][..POLY_WORDS]);
         }
         ek[k * POLY_WORDS..].copy_from_slice(rho);
     }
@@ -88,7 +88,13 @@ impl<L: Wide> Scheme<L> {
         // u ← NTT⁻¹(û) + e₁; c₁ ← ByteEncode_du(Compress_du(u))
         for (i, u_hat) in u_hat.iter_mut().enumerate() {
             let e1 = hasher.prf(eta2, r, k + i);
-            compress_u(lanes, du, &inverse_ntt(lanes, u_hat), e1, &mut c1[16 * du * i..]);
+            compress_u(
+                lanes,
+                du,
+                &inverse_ntt(lanes, u_hat),
+                e1,
+                &mut c1[16 * du * i..][..16 * du],
+            );
         }
 
         // v ← NTT⁻¹(v̂) + e₂ + Decompress₁(ByteDecode₁(m)); c₂ ← ByteEncode_dv(Compress_dv(v))
@@ -112,7 +118,7 @@ impl<L: Wide> Scheme<L> {
 
         // û ← NTT(Decompress_du(ByteDecode_du(c₁)))
         for (i, u_hat) in self.polys[..k].iter_mut().enumerate() {
-            ntt(lanes, decompress(lanes, du, &c1[16 * du * i..], u_hat));
+            ntt(lanes, decompress(lanes, du, &c1[16 * du * i..][..16 * du], u_hat));
         }
 
         // w ← Decompress_dv(ByteDecode_dv(c₂)) − NTT⁻¹(ŝᵀ ∘ û); m ← ByteEncode₁(Compress₁(w))

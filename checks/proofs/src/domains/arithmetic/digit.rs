@@ -10,7 +10,7 @@ use super::rules::{floor, look_up, product, regroup, wrap};
 use super::sum::Sum;
 use crate::domains::monomials;
 use crate::domains::wires::{Operation, Wire, Wires};
-use crate::refusal::refuse;
+use crate::refusal::{UNDEFINED_RESULT, refuse};
 use crate::word::{self, Sign, Word};
 
 /// Bit i of a sum in two's complement: 64 times one more than the sum's number, plus i.
@@ -93,8 +93,10 @@ pub fn sum_of(bits: &[Digit]) -> Sum {
 
 /// The sum that equals the word as an integer.
 pub fn integer_of(bits: &[Digit], sign: Sign) -> Sum {
-    if bits.len() > 32 || bits.contains(&Digit::UNDEFINED) {
-        refuse("there is no model of an integer that is undefined or has over 32 bits");
+    if bits.contains(&Digit::UNDEFINED) {
+        refuse(UNDEFINED_RESULT);
+    } else if bits.len() > 32 {
+        refuse("there is no model of an integer of over 32 bits");
     }
     wrap(&sum_of(bits), bits.len() as u32, sign)
 }
