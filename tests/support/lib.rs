@@ -20,6 +20,7 @@ pub use self::tape::{Exhausted, Tape};
 #[doc = include_str!("../../crates/kyber-core/README.md")]
 #[doc = include_str!("../../crates/kyber-simd/README.md")]
 #[doc = include_str!("../../crates/kyber-batch/README.md")]
+#[doc = include_str!("../../crates/kyber-hybrid/README.md")]
 #[doc = include_str!("../../docs/key-formats.md")]
 struct Manual;
 

@@ -9,7 +9,7 @@ use serde_json::Value;
 /// The `name = value` lines of one case.
 pub type Record = HashMap<String, String>;
 
-fn read(name: &str) -> String {
+pub fn read(name: &str) -> String {
     let folder = env::var_os("KYBER_VECTORS").expect("KYBER_VECTORS must name the vectors' folder");
     let path = Path::new(&folder).join(name);
     fs::read_to_string(&path).unwrap_or_else(|error| panic!("{}: {error}", path.display()))

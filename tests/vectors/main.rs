@@ -11,6 +11,7 @@
 mod acvp;
 mod exchange;
 mod files;
+mod hybrid;
 mod modulus;
 mod nist_generator;
 mod round_3;

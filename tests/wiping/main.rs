@@ -1,7 +1,8 @@
 //! No secret outlives its owner: not in dropped storage, and not in the dead stack.
 //!
 //! Only release builds promise a clean or a small stack, so debug builds list those tests as ignored.
-//! `checks/profiles/run` runs them under each profile. `tests/batch/memory.rs` searches a batch's scratch.
+//! `checks/profiles/run` runs them under each profile. `tests/batch/memory.rs` searches a batch's scratch,
+//! and `hybrid.rs`, which is a test of `checks/profiles`, searches after X-Wing and HPKE.
 
 mod budget;
 mod dropped;

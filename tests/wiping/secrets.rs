@@ -1,11 +1,14 @@
 //! One exchange, every secret in it, and a search for them.
 
 use std::collections::BTreeSet;
+use std::mem::MaybeUninit;
 
 use kyber_batch::backend::{Family, Parameters};
 use kyber_batch::{DecapsulationKey, Kem, ParameterSet};
 use sha3::{Digest, Sha3_256, Sha3_512};
 use shake::{ExtendableOutput, Shake256};
+
+use crate::stack::as_found;
 
 /// Each eight bytes of each secret, in order, so that a spilled Keccak word is found too.
 pub struct Secrets(Vec<(u64, &'static str)>);
@@ -66,5 +69,16 @@ impl Secrets {
             .filter(|&word| word != 0)
             .filter_map(|word| self.0.binary_search_by_key(&word, |&(secret, _)| secret).ok());
         places.map(|place| self.0[place].1).collect()
+    }
+
+    /// Checks that `value` holds some of them, and that its storage holds none once it is dropped.
+    pub fn assert_wiped_on_drop<T>(&self, value: T) {
+        let mut storage = MaybeUninit::new(value);
+        let search = |storage: &mut MaybeUninit<T>| self.found_in(as_found(storage));
+        let name = std::any::type_name::<T>();
+        assert!(!search(&mut storage).is_empty(), "the search finds nothing in a live {name}");
+        // SAFETY: the value is live, and is not used again.
+        unsafe { storage.assume_init_drop() };
+        assert_eq!(search(&mut storage), [].into(), "in a dropped {name}");
     }
 }

@@ -38,6 +38,12 @@ pub enum Error {
         /// The algorithm that the file names.
         found: Algorithm,
     },
+    /// A key file holds a key of another scheme than X-Wing.
+    NotXWing,
+    /// The X25519 part of an X-Wing key or ciphertext has low order, so that its secret would be zero.
+    LowOrderPoint,
+    /// A sealed message was altered, or made for another key or context.
+    NotAuthentic,
 }
 
 impl fmt::Display for Error {
@@ -61,6 +67,11 @@ impl fmt::Display for Error {
                 "the key file holds a public key in place of a private one, or the reverse",
             ),
             Self::NotMlKem => f.write_str("the key file holds no ML-KEM key"),
+            Self::NotXWing => f.write_str("the key file holds no X-Wing key"),
+            Self::LowOrderPoint => f.write_str("the X25519 part is a point of low order"),
+            Self::NotAuthentic => {
+                f.write_str("the message was altered, or sealed for another key or context")
+            }
             Self::WrongAlgorithm { expected, found } => {
                 write!(f, "wrong algorithm: expected {expected}, found {found}")
             }

@@ -26,6 +26,13 @@ mod stack;
 mod wipe;
 mod workspace;
 
+/// The parts of reading and writing key files that X-Wing's have in common with ML-KEM's.
+#[cfg(feature = "pkix")]
+pub mod key_files {
+    pub use crate::pkix::diagnosis::diagnose;
+    pub use crate::pkix::pem::{PRIVATE_KEY, PUBLIC_KEY, decode, encode};
+}
+
 pub use self::composed::Composed;
 pub use self::handle::{declassify, from_kernels, kernels_of, with_declassifier};
 pub use self::hashing::{HashFunction, Hasher, MAX_LONG_INPUT, MatrixOrder, Padding, SHAKE128};
@@ -39,3 +46,5 @@ pub use self::randomness::{Draw, draw_from};
 pub use self::stack::{Depth, wipe_stack, with_wiped_stack};
 pub use self::wipe::{Plain, Wiped};
 pub use self::workspace::{MatrixUse, Workspace};
+#[cfg(feature = "getrandom")]
+pub use crate::system::System;

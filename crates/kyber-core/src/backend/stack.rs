@@ -33,6 +33,12 @@ impl Depth {
     /// The multi-way scheme, with vectors of up to 64 bytes.
     pub const GROUP: Self = Self(24);
 
+    /// X25519 and the hashes of X-Wing, which are other crates'.
+    pub const HYBRID: Self = Self(8);
+
+    /// The key schedule and the cipher of HPKE, and the keys that its crate moves about.
+    pub const HPKE: Self = Self(16);
+
     /// One call to a GPU, with the driver's frames.
     pub const GPU_CALL: Self = Self(64);
 

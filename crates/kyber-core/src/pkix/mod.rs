@@ -29,16 +29,13 @@
 //! [`DecapsulationKey::to_pkcs8_der`]: crate::DecapsulationKey::to_pkcs8_der
 //! [`to_pkcs8_pem`]: crate::DecapsulationKey::to_pkcs8_pem
 
+pub(crate) mod diagnosis;
 mod identifier;
-mod pem;
+pub(crate) mod pem;
 mod private_key;
 mod public_key;
 
-use der::Decode;
-use der::asn1::{AnyRef, OctetStringRef};
-use pkcs8::PrivateKeyInfoRef;
-use spki::{AlgorithmIdentifierRef, SubjectPublicKeyInfoRef};
-
+use self::diagnosis::{diagnose, identifier_of};
 use crate::{Algorithm, Error, MlKem512, MlKem768, MlKem1024, ParameterSet};
 
 /// The parameter sets that have standard key files: those of ML-KEM. The trait is sealed.
@@ -75,32 +72,6 @@ pub fn algorithm_of(file: impl AsRef<[u8]>) -> Result<Algorithm, Error> {
 
 fn algorithm_of_der(der: &[u8]) -> Result<Algorithm, Error> {
     identifier::algorithm(&identifier_of(der)?)
-}
-
-/// The identifier in a key of either kind.
-fn identifier_of(der: &[u8]) -> Result<AlgorithmIdentifierRef<'_>, Error> {
-    SubjectPublicKeyInfoRef::from_der(der)
-        .map(|info| info.algorithm)
-        .or_else(|_| PrivateKeyInfoRef::from_der(der).map(|info| info.algorithm))
-        .map_err(
-            |_| if is_encrypted(der) { Error::EncryptedKeyFile } else { Error::MalformedKeyFile },
-        )
-}
-
-/// Whether `der` has the shape of an EncryptedPrivateKeyInfo (RFC 5958).
-fn is_encrypted(der: &[u8]) -> bool {
-    let fields = AnyRef::from_der(der).and_then(|info| {
-        info.sequence(|fields| {
-            AlgorithmIdentifierRef::decode(fields)?;
-            <&OctetStringRef>::decode(fields)
-        })
-    });
-    fields.is_ok()
-}
-
-/// Why `der` did not parse as the kind of key that was asked for.
-fn diagnose(der: &[u8]) -> Error {
-    identifier_of(der).err().unwrap_or(Error::WrongKeyKind)
 }
 
 /// Drops a parser's error, whose type is not ours to promise and whose text may quote a secret.

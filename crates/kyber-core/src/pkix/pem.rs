@@ -8,11 +8,14 @@ use zeroize::Zeroizing;
 use super::{FITS, malformed};
 use crate::Error;
 
+/// The label of SPKI.
 pub const PUBLIC_KEY: &str = "PUBLIC KEY";
+/// The label of PKCS#8.
 pub const PRIVATE_KEY: &str = "PRIVATE KEY";
 
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
+/// One block, with LF line ends.
 pub fn encode(label: &str, der: &[u8]) -> String {
     pem_rfc7468::encode_string(label, LineEnding::LF, der).expect(FITS)
 }
