@@ -2,21 +2,24 @@
 
 #![no_main]
 
-use std::io::{self, Cursor, Read};
+use std::io::Cursor;
 
 use der::{Encode, asn1::OctetStringRef};
-use kyber_cli::read::{Decoder, Kind, Record, Records, Request, Result, Set, Source, Want};
+use kyber_cli::read::{
+    self, Decoder, Kind, Record, Records, Request, Result, Set, Source, Want, age_keys, bech32,
+};
 use kyber_fuzz::fixtures::{
     ML_DSA_65, base64, base64url, certificate, counting_seed, hex, jwk, pem, spki, wrap,
 };
-use kyber_fuzz::{Choices, Tally, key_files, oracle, write_seeds};
+use kyber_fuzz::{Choices, Tally, Trickle, key_files, oracle, write_seeds};
+use kyber_hybrid::XWing;
 use kyber_simd::{Algorithm, MlKem768, kem};
 use kyber_workspace::subject::KeyPair;
 use kyber_workspace::with_parameter_set;
 use pkcs5::{pbes2::Parameters, scrypt};
 use pkcs8::EncryptedPrivateKeyInfoRef;
 
-static TALLY: Tally<14> = Tally::new([
+static TALLY: Tally<16> = Tally::new([
     "pem",
     "der",
     "raw",
@@ -24,6 +27,8 @@ static TALLY: Tally<14> = Tally::new([
     "base64",
     "base64url",
     "jwk",
+    "age",
+    "X-Wing",
     "public key",
     "certificate",
     "private key",
@@ -54,7 +59,7 @@ libfuzzer_sys::fuzz_target!(
 );
 
 struct Options {
-    algorithm: Option<Algorithm>,
+    algorithm: Option<read::Algorithm>,
     want: Want,
     has_passphrase: bool,
     has_size: bool,
@@ -66,10 +71,18 @@ struct Options {
 
 impl From<&mut Choices<'_>> for Options {
     fn from(choices: &mut Choices<'_>) -> Self {
-        use Want::{Anything, Ciphertexts, KeyHolders, Keys, PrivateKeys, PublicKeys};
-        let algorithm = Algorithm::ALL.get(choices.below(8)).copied();
-        let want =
-            choices.pick(&[Anything, Ciphertexts, KeyHolders, Keys, PrivateKeys, PublicKeys]);
+        use Want::*;
+        let algorithm = read::Algorithm::all().nth(choices.below(8));
+        let want = choices.pick(&[
+            Anything,
+            Ciphertexts,
+            KeyHolders,
+            Keys,
+            PrivateKeys,
+            PublicKeys,
+            Identities,
+            Recipients,
+        ]);
         let flags = choices.byte();
         let [has_passphrase, has_size, is_default_algorithm] =
             [1, 2, 4].map(|bit| flags & bit != 0);
@@ -87,7 +100,7 @@ impl From<&mut Choices<'_>> for Options {
 fn check(options: &Options, file: &[u8]) {
     let file = file.repeat(1 + options.min_len / file.len().max(1));
     let size = options.has_size.then_some(file.len() as u64);
-    let trickle = || Trickle { bytes: Cursor::new(file.clone()), read_size: options.read_size };
+    let trickle = || Trickle::new(&file, options.read_size);
     let sources = [Source::new(Cursor::new(file.clone()), size), Source::new(trickle(), size)];
     let [whole, trickled] = sources.map(|source| {
         let mut found = Vec::new();
@@ -123,7 +136,10 @@ fn read_all(options: &Options, source: Source, found: &mut Vec<Vec<u8>>) -> Resu
         assert_eq!(record.number, found.len() as u64 + 1);
         found.push(match records.algorithm {
             _ if record.number > MAX_DECODED => Vec::new(),
-            Some(algorithm) if !record.is_locked() => {
+            Some(read::Algorithm::XWing) if !record.is_locked() => {
+                decode::<XWing>(&record).inspect(|_| TALLY.count("X-Wing"))?
+            }
+            Some(read::Algorithm::Lattice(algorithm)) if !record.is_locked() => {
                 with_parameter_set!(algorithm, decode(&record))?
             }
             _ => {
@@ -139,14 +155,20 @@ fn read_all(options: &Options, source: Source, found: &mut Vec<Vec<u8>>) -> Resu
 }
 
 fn decode<P: Set>(record: &Record) -> Result<Vec<u8>> {
-    let decoder = Decoder::<P>::new("file", kem::<P>().backend());
+    let decoder = Decoder::<P>::new("file", kem::<MlKem768>().backend());
     let bytes = match record.kind {
-        Kind::Ciphertext => decoder.ciphertext(record)?.as_bytes().to_vec(),
-        Kind::PrivateKey => decoder.private_key(record)?.to_expanded_bytes().as_bytes().to_vec(),
+        Kind::Ciphertext => decoder.ciphertext(record)?.as_ref().to_vec(),
+        Kind::PrivateKey => {
+            let key = decoder.private_key(record)?;
+            P::expanded(&key).or(P::seed(&key).map(Vec::from)).unwrap()
+        }
         Kind::PublicKey | Kind::Certificate => {
             let key = decoder.public_key(record)?;
-            assert!(oracle::of(P::ALGORITHM).accepts_public_key(key.as_bytes()));
-            key.as_bytes().to_vec()
+            assert!(match P::ALGORITHM {
+                read::Algorithm::Lattice(set) => oracle::of(set).accepts_public_key(key.as_ref()),
+                read::Algorithm::XWing => x_wing::EncapsulationKey::try_from(key.as_ref()).is_ok(),
+            });
+            key.as_ref().to_vec()
         }
     };
     TALLY.count(&record.kind.to_string());
@@ -154,17 +176,6 @@ fn decode<P: Set>(record: &Record) -> Result<Vec<u8>> {
         TALLY.count("decrypted");
     }
     Ok(bytes)
-}
-
-struct Trickle {
-    bytes: Cursor<Vec<u8>>,
-    read_size: usize,
-}
-
-impl Read for Trickle {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.bytes.by_ref().take(self.read_size as u64).read(buffer)
-    }
 }
 
 fn seeds() -> Vec<Vec<u8>> {
@@ -194,7 +205,23 @@ fn seeds() -> Vec<Vec<u8>> {
             seeds.extend([0, 3].map(|flags| [&[index, 0, flags, 100, 0], &file[..]].concat()));
         }
     }
+    seeds.extend(x_wing_files().map(|file| [&[6, 0, 0, 100, 0], &file[..]].concat()));
     seeds
+}
+
+fn x_wing_files() -> [Vec<u8>; 6] {
+    let key = XWing::new().key_from_seed(&kyber_hybrid::Seed::from_bytes(&[0x99; 32]).unwrap());
+    let (seed, public) = (key.seed().as_bytes(), key.encapsulation_key());
+    let recipient = bech32::encode(age_keys::RECIPIENT, public.as_ref());
+    let identity = bech32::encode(age_keys::IDENTITY, seed);
+    [
+        [b"# public key: ", &recipient[..], b"\n", &identity].concat(),
+        wrap(str::from_utf8(&recipient).unwrap(), 72).into_bytes(),
+        (public.to_spki_pem() + &key.to_pkcs8_pem()).into_bytes(),
+        key.to_pkcs8_der().to_vec(),
+        hex(seed).into_bytes(),
+        public.as_ref().to_vec(),
+    ]
 }
 
 fn ml_kem_blocks(algorithm: Algorithm) -> Vec<(&'static str, Vec<u8>)> {

@@ -4,6 +4,7 @@ mod choices;
 pub mod key_files;
 pub mod oracle;
 mod tally;
+mod trickle;
 
 /// The command's tests build their files with these, byte by byte.
 #[path = "../../crates/kyber-cli/tests/cli/fixtures.rs"]
@@ -16,6 +17,7 @@ use kyber_workspace::Stream;
 
 pub use self::choices::Choices;
 pub use self::tally::Tally;
+pub use self::trickle::Trickle;
 
 /// Writes a target's first inputs into the folder that `KYBER_FUZZ_SEEDS` names, if it is set.
 pub fn write_seeds(seeds: fn() -> Vec<Vec<u8>>) {

@@ -1,11 +1,24 @@
 //! The command line. The comments on these types are the text of `--help`.
 
+use std::error::Error;
 use std::ffi::OsStr;
 use std::path::PathBuf;
+use std::str::FromStr;
 
 use clap::builder::{PossibleValue, TypedValueParser};
 use clap::{Arg, Args, Parser, Subcommand, ValueEnum, value_parser};
-use kyber_simd::Algorithm;
+
+use crate::read::Algorithm;
+
+// These list their values themselves, so that X-Wing's stand on a line of their own.
+const NEW_ALGORITHM: &str = "The algorithm [default: ml-kem-768] [possible values: ml-kem-512, \
+    ml-kem-768, ml-kem-1024, kyber512, kyber768, kyber1024]\n\
+    or x-wing, the hybrid of ML-KEM-768 and X25519";
+const NAMED_ALGORITHM: &str = "The algorithm of a raw, hex or base64 file. PEM and DER name their \
+    own [possible values: ml-kem-512, ml-kem-768, ml-kem-1024, kyber512, kyber768, kyber1024]\n\
+    or x-wing";
+const KEY_FORMAT: &str = "The key's format [default: pem] [possible values: pem, der, raw, hex]\n\
+    or age, for X-Wing";
 
 /// Post-quantum key encapsulation: ML-KEM (FIPS 203) and round-3 Kyber
 #[derive(Parser)]
@@ -18,6 +31,10 @@ Examples:
   kyber keygen alice                   writes alice.key and alice.pub
   kyber encaps alice.pub -o hello.ct   writes the ciphertext, prints the shared secret
   kyber decaps alice.key hello.ct      prints the same secret
+
+  kyber keygen bob -a x-wing
+  kyber encrypt -r bob.pub report.pdf -o report.pdf.age
+  kyber decrypt -i bob.key report.pdf.age -o report.pdf
 
 Inputs may be PEM, DER, hex, base64 or raw, and `-` is standard input or output."
 )]
@@ -33,8 +50,30 @@ pub enum Command {
 Examples:
   kyber keygen alice
   kyber keygen alice -a ml-kem-1024 --encrypt
-  kyber keygen fleet -n 1000")]
+  kyber keygen fleet -n 1000
+  kyber keygen bob -a x-wing --format age")]
     Keygen(Keygen),
+
+    /// Encrypt a file to one or more public keys, in age's format
+    #[command(after_help = "\
+An encrypted file does not prove who sent it: anyone who has a public key can encrypt to it.
+age 1.3 opens a file with an X-Wing key too. With a plain ML-KEM key, only `kyber` does.
+
+Examples:
+  kyber encrypt -r bob.pub -r alice.pub report.pdf -o report.pdf.age
+  tar c photos | kyber encrypt -r bob.pub --armor -o photos.txt")]
+    Encrypt(Encrypt),
+
+    /// Decrypt a file that was encrypted to your key
+    #[command(after_help = "\
+An encrypted file does not prove who sent it: anyone who has your public key can write one.
+An output file appears only if all of the input is intact. A pipe gets each part once it has been
+checked, so its reader must heed the exit status.
+
+Examples:
+  kyber decrypt -i bob.key report.pdf.age -o report.pdf
+  kyber decrypt -i bob.key photos.txt | tar x")]
+    Decrypt(Decrypt),
 
     /// Make a shared secret, and the ciphertext that carries it to a public key's owner
     #[command(after_help = "\
@@ -109,14 +148,15 @@ Examples:
 pub struct Keygen {
     /// The files' name, without .key or .pub
     pub name: PathBuf,
-    /// The algorithm [default: ml-kem-768]
-    #[arg(short, long, value_name = "ALG", value_parser = AlgorithmParser)]
+    #[arg(short, long, value_name = "ALG", value_parser = AlgorithmParser::ANY)]
+    #[arg(help = NEW_ALGORITHM, hide_possible_values = true)]
     pub algorithm: Option<Algorithm>,
     /// Generate this many pairs, in matching order
     #[arg(short = 'n', long, value_parser = value_parser!(u64).range(1..))]
     pub count: Option<u64>,
     /// Derive the pair from the 64-byte seed in FILE
-    #[arg(long, value_name = "FILE", conflicts_with = "count")]
+    /// (for X-Wing, 32 bytes)
+    #[arg(long, value_name = "FILE", conflicts_with = "count", verbatim_doc_comment)]
     pub seed: Option<PathBuf>,
     #[command(flatten)]
     pub style: KeyStyle,
@@ -127,6 +167,47 @@ pub struct Keygen {
     pub force: bool,
     #[command(flatten)]
     pub compute: Compute,
+}
+
+#[derive(Args)]
+pub struct Encrypt {
+    /// The file to encrypt
+    #[arg(value_name = "FILE", default_value = "-")]
+    pub input: PathBuf,
+    /// An X-Wing or ML-KEM public key, a file of many, or a certificate. It may be repeated
+    #[arg(short, long = "recipient", value_name = "PUBLIC", required = true)]
+    pub recipients: Vec<PathBuf>,
+    /// Where to write the encrypted file
+    #[arg(short, long, value_name = "FILE", default_value = "-")]
+    pub output: PathBuf,
+    /// Write text, which can be pasted into a message
+    #[arg(long)]
+    pub armor: bool,
+    #[command(flatten)]
+    pub named: NamedAlgorithm,
+    /// Replace an existing file
+    #[arg(long)]
+    pub force: bool,
+}
+
+#[derive(Args)]
+pub struct Decrypt {
+    /// The encrypted file, binary or armored
+    #[arg(value_name = "FILE", default_value = "-")]
+    pub input: PathBuf,
+    /// A private key to try, or a file of many. It may be repeated
+    #[arg(short, long = "identity", value_name = "PRIVATE", required = true)]
+    pub identities: Vec<PathBuf>,
+    /// Where to write the contents
+    #[arg(short, long, value_name = "FILE", default_value = "-")]
+    pub output: PathBuf,
+    #[command(flatten)]
+    pub named: NamedAlgorithm,
+    #[command(flatten)]
+    pub passphrase: PassphraseFile,
+    /// Replace an existing file
+    #[arg(long)]
+    pub force: bool,
 }
 
 #[derive(Args)]
@@ -183,8 +264,8 @@ pub struct Pubkey {
     pub output: PathBuf,
     #[command(flatten)]
     pub named: NamedAlgorithm,
-    /// The key's format
     #[arg(long, value_enum, default_value_t = KeyFormat::Pem, ignore_case = true)]
+    #[arg(help = KEY_FORMAT, hide_possible_values = true, hide_default_value = true)]
     pub format: KeyFormat,
     #[command(flatten)]
     pub passphrase: PassphraseFile,
@@ -237,8 +318,8 @@ pub struct Inspect {
 #[derive(Args)]
 pub struct Speed {
     /// The algorithm [default: ml-kem-768]
-    #[arg(short, long, value_name = "ALG", value_parser = AlgorithmParser)]
-    pub algorithm: Option<Algorithm>,
+    #[arg(short, long, value_name = "ALG", value_parser = AlgorithmParser::LATTICE)]
+    pub algorithm: Option<kyber_simd::Algorithm>,
     /// Measure only this one of `kyber backends`
     #[arg(long, value_name = "NAME")]
     pub backend: Option<String>,
@@ -249,21 +330,22 @@ pub struct Speed {
 
 #[derive(Args)]
 pub struct NamedAlgorithm {
-    /// The algorithm of a raw, hex or base64 file. PEM and DER name their own
-    #[arg(short, long, value_name = "ALG", value_parser = AlgorithmParser)]
+    #[arg(short, long, value_name = "ALG", value_parser = AlgorithmParser::ANY)]
+    #[arg(help = NAMED_ALGORITHM, hide_possible_values = true)]
     pub algorithm: Option<Algorithm>,
 }
 
 #[derive(Args, Clone, Copy)]
 pub struct KeyStyle {
-    /// The key's format
     #[arg(long, value_enum, default_value_t = KeyFormat::Pem, ignore_case = true)]
+    #[arg(help = KEY_FORMAT, hide_possible_values = true, hide_default_value = true)]
     pub format: KeyFormat,
     /// Write a private key in expanded form instead of as its seed
     #[arg(long)]
     pub expanded: bool,
     /// Encrypt the private key with a passphrase (one ML-KEM key, in PEM or DER)
-    #[arg(long)]
+    /// or one X-Wing key
+    #[arg(long, verbatim_doc_comment)]
     pub encrypt: bool,
 }
 
@@ -290,6 +372,7 @@ pub enum KeyFormat {
     Der,
     Raw,
     Hex,
+    Age,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -300,22 +383,33 @@ pub enum BytesFormat {
 
 /// Takes any spelling that the library does, and offers the usual one to help and completions.
 #[derive(Clone)]
-struct AlgorithmParser;
+struct AlgorithmParser<A>(fn() -> Vec<A>);
 
-impl TypedValueParser for AlgorithmParser {
-    type Value = Algorithm;
+impl AlgorithmParser<Algorithm> {
+    const ANY: Self = Self(|| Algorithm::all().collect());
+}
+
+impl AlgorithmParser<kyber_simd::Algorithm> {
+    const LATTICE: Self = Self(|| kyber_simd::Algorithm::ALL.to_vec());
+}
+
+impl<A> TypedValueParser for AlgorithmParser<A>
+where
+    A: FromStr<Err: Into<Box<dyn Error + Send + Sync>>> + ToString + Clone + Send + Sync + 'static,
+{
+    type Value = A;
 
     fn parse_ref(
         &self,
         command: &clap::Command,
         argument: Option<&Arg>,
         value: &OsStr,
-    ) -> Result<Algorithm, clap::Error> {
-        str::parse::<Algorithm>.parse_ref(command, argument, value)
+    ) -> Result<A, clap::Error> {
+        str::parse::<A>.parse_ref(command, argument, value)
     }
 
     fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {
-        let names = Algorithm::ALL.iter().map(|algorithm| algorithm.name().to_lowercase());
+        let names = self.0().into_iter().map(|algorithm| algorithm.to_string().to_lowercase());
         Some(Box::new(names.map(PossibleValue::new)))
     }
 }

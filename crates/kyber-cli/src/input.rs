@@ -4,11 +4,11 @@ use std::fs::{self, File, Metadata};
 use std::io::{IsTerminal, Seek};
 use std::path::Path;
 
-use kyber_simd::{Algorithm, Backend};
+use kyber_simd::Backend;
 
 use crate::files::{self, Identity};
 use crate::passphrase;
-use crate::read::{Problem, Records, Request, Result, Source, Want};
+use crate::read::{Algorithm, Problem, Records, Request, Result, Source, Want};
 
 pub struct Inputs {
     identities: Vec<(String, Identity)>,
@@ -40,7 +40,7 @@ impl Inputs {
         let Ok(stdin) = files::stdin() else { return };
         let is_input = Identity::of_open(&stdin).is_some_and(|file| self.find(&file).is_some());
         if !self.has_stdin && !is_input && files::may_have_data(&stdin) {
-            let why = "ML-KEM only agrees on a secret, for use with a cipher";
+            let why = "ML-KEM only agrees on a secret, for use with a cipher; see `kyber encrypt`";
             crate::tell(
                 "note",
                 format!("standard input was not read, and nothing was {undone}: {why}"),

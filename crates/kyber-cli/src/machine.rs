@@ -3,15 +3,13 @@
 use std::num::NonZero;
 use std::thread;
 
-use kyber_batch::Batch;
 use kyber_simd::Backend;
 
 use crate::args::Compute;
-use crate::engine::Engines;
 use crate::gpu::{self, Gpu};
 use crate::pipeline::DEVICE_CHUNKS;
 use crate::quoting;
-use crate::read::{Problem, Result, Set};
+use crate::read::{Problem, Result};
 
 /// The backends of all CPUs, to tell one that this CPU lacks from a misspelt name.
 const BACKEND_NAMES: [&str; 7] =
@@ -45,18 +43,6 @@ impl Machine {
         }
         let gpu = name.map_or(Ok(None), gpu::find)?;
         Ok(Self { backend: find_backend(name.filter(|_| gpu.is_none()))?, gpu, threads: 1 })
-    }
-
-    /// For a GPU, this builds and tests the kernels.
-    pub fn engines<P: Set>(self) -> Result<Engines<P>> {
-        let Self { backend, gpu, .. } = self;
-        match gpu {
-            Some(gpu) => gpu.engines(),
-            None => {
-                let make = move || Box::new(Batch::<P>::with_backend(backend)) as _;
-                Ok(Engines { chunk_len: None, make: Box::new(make) })
-            }
-        }
     }
 }
 

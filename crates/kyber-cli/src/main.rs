@@ -1,26 +1,27 @@
 //! The `kyber` command. docs/cli.md is its manual.
 //!
 //! 1. `args.rs` is the command line, and `commands/` has one file per command.
-//! 2. `input.rs` opens a file, and `read/` turns it into records and keys, with `decrypt.rs` and
+//! 2. `input.rs` opens a file, and `read/` turns it into records and keys, with `unlock_key.rs` and
 //!    `passphrase.rs` for those that are locked.
-//! 3. `pipeline.rs` deals the records out to threads. Each has an `engine.rs`, on the CPU or in `gpu/`, as
+//! 3. `pipeline.rs` deals the records out to threads. Each has an `engine/`, on the CPU or in `gpu/`, as
 //!    `machine.rs` has chosen.
-//! 4. `encode.rs` and `encrypt.rs` format the results, and `output/` writes them, all or nothing.
+//! 4. `encode.rs` and `lock_key.rs` format the results, and `output/` writes them, all or nothing.
 //!    `interrupt.rs` keeps signals from cutting that short.
+//! 5. `age_file/` encrypts and decrypts files, and `transfer.rs` streams them to an output.
 
 #![forbid(unsafe_code)]
 
+mod age_file;
 mod args;
 mod commands;
-mod decrypt;
 mod encode;
-mod encrypt;
 mod engine;
 mod files;
 mod first_line;
 mod gpu;
 mod input;
 mod interrupt;
+mod lock_key;
 mod machine;
 mod output;
 mod passphrase;
@@ -28,6 +29,8 @@ mod pipeline;
 mod progress;
 mod quoting;
 mod read;
+mod transfer;
+mod unlock_key;
 
 use std::alloc::System;
 use std::env;

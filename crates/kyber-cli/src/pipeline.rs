@@ -12,7 +12,7 @@ use std::thread::{self, Scope};
 use kyber_simd::backend::{Depth, with_wiped_stack};
 
 use crate::output::Outputs;
-use crate::progress::Progress;
+use crate::progress::{Progress, Unit};
 use crate::read::{Problem, Record, Result};
 
 /// Chunks are multiples of the widest batch, so that only the last has idle lanes.
@@ -109,7 +109,7 @@ pub fn run<T: Item>(job: Job<'_, T>, threads: usize, mut outputs: Outputs) -> Re
         None => Pace::for_a_cpu(threads),
     };
     let feed = Feed { next: job.next, pace, index: 0, ended: false };
-    let progress = Progress::new(job.estimate, outputs.has_terminal());
+    let progress = Progress::new(Unit::Records, job.estimate, outputs.has_terminal());
     let drain =
         Drain { outputs: &mut outputs, progress, waiting: BTreeMap::new(), due: 0, result: Ok(()) };
     let shared = Shared {

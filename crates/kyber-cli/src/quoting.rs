@@ -7,6 +7,7 @@ use std::ffi::OsStr;
 use crate::read::Alphabet;
 
 const SEED_LEN: usize = 64;
+const X_WING_SEED_LEN: usize = 32;
 
 /// The shortest line to which programs wrap base64.
 const LINE_OF_BASE64: usize = 60;
@@ -32,6 +33,7 @@ pub fn may_be_secret(argument: &OsStr) -> bool {
         _ => has_base64(text.as_bytes(), alphabet),
     };
     argument.contains("PRIVATE KEY-----")
+        || argument.to_ascii_uppercase().contains("AGE-SECRET-KEY-")
         || Alphabet::ALL.into_iter().any(|alphabet| {
             let digits = alphabet.digits_of(argument.as_bytes());
             let may_be_part =
@@ -41,7 +43,7 @@ pub fn may_be_secret(argument: &OsStr) -> bool {
 }
 
 fn has_hex_seed(text: &[u8]) -> bool {
-    runs(&Alphabet::Hex.digits_of(text), Alphabet::Hex).any(|run| run.len() >= 2 * SEED_LEN)
+    runs(&Alphabet::Hex.digits_of(text), Alphabet::Hex).any(|run| run.len() >= 2 * X_WING_SEED_LEN)
 }
 
 /// A path is made of the same characters, but has more slashes or hyphens, and few capitals.
@@ -53,7 +55,8 @@ fn has_base64(text: &[u8], alphabet: Alphabet) -> bool {
         let is_mixed = is_common(u8::is_ascii_uppercase, 6) && is_common(u8::is_ascii_lowercase, 6);
         let is_seed_long = run.len() >= alphabet.digits_for(SEED_LEN);
         let has_words = is_common(|byte| b"/-_".contains(byte), 8);
-        (run.len() >= LINE_OF_BASE64 && is_mixed) || (is_seed_long && !has_words)
+        let is_short_seed = run.len() == alphabet.digits_for(X_WING_SEED_LEN) && !has_words;
+        ((run.len() >= LINE_OF_BASE64 || is_short_seed) && is_mixed) || (is_seed_long && !has_words)
     })
 }
 

@@ -4,18 +4,19 @@ use super::algorithm_of;
 use super::pubkey::write_public_keys;
 use crate::args::Convert;
 use crate::encode::{self, PrivateKeyWriter, not_encryptable};
+use crate::engine::Scheme;
 use crate::input::{self, Inputs};
 use crate::machine::Machine;
 use crate::output::{Outputs, Target};
 use crate::passphrase;
-use crate::read::{Kind, Problem, Records, Request, Result, Set, Want, with_set};
+use crate::read::{Kind, Problem, Records, Request, Result, Want, with_set};
 
 pub fn run(args: &Convert) -> Result<()> {
     let machine = Machine::new(&args.compute)?;
     let (style, passphrase_file) = (args.style, args.passphrase.file.as_deref());
     let says_what_to_do = style.encrypt || args.decrypt;
     let choose = "add --encrypt to write it with a passphrase, or --decrypt to write it without";
-    if style.encrypt && !style.format.is_labelled() {
+    if style.encrypt && !style.format.holds_der() {
         return Err(not_encryptable());
     }
     let inputs = Inputs::declare(&[Some(&args.key), passphrase_file])?;
@@ -63,7 +64,7 @@ pub fn run(args: &Convert) -> Result<()> {
     with_set!(algorithm, write_private_keys(keys, &writer, machine, outputs))
 }
 
-fn write_private_keys<P: Set>(
+fn write_private_keys<P: Scheme>(
     keys: Records,
     writer: &PrivateKeyWriter,
     machine: Machine,
@@ -72,9 +73,9 @@ fn write_private_keys<P: Set>(
     let (name, lacks_seed) = (keys.name.clone(), AtomicBool::new(false));
     super::for_each_chunk::<P>(keys, machine, outputs, &|engine, decoder, records| {
         let keys = engine.private_keys(decoder, records.iter())?;
-        lacks_seed.fetch_or(keys.iter().any(|key| key.seed().is_none()), Ordering::Relaxed);
+        lacks_seed.fetch_or(keys.iter().any(|key| P::seed(key).is_none()), Ordering::Relaxed);
         let rendered = encode::try_render(keys.iter().zip(records), |(key, record), out| {
-            writer.write(key, out).map_err(|problem| decoder.blame(record, problem))
+            writer.write::<P>(key, out).map_err(|problem| decoder.blame(record, problem))
         });
         Ok(vec![rendered?])
     })?;

@@ -1,13 +1,13 @@
-use kyber_simd::{Ciphertext, EncapsulationKey, Kem, SharedSecret};
+use kyber_simd::SharedSecret;
 
 use super::{algorithm_of, secret_output};
 use crate::args::{BytesFormat, Decaps};
-use crate::engine::{collect_exactly, note_if_unreduced};
+use crate::engine::{Scheme, collect_exactly};
 use crate::input::{self, Inputs};
 use crate::machine::Machine;
 use crate::output::Outputs;
 use crate::pipeline::{self, Job, Rendered};
-use crate::read::{Decoder, Problem, Record, Records, Result, Set, Want, with_set};
+use crate::read::{Decoder, Problem, Record, Records, Result, Want, with_set};
 
 pub fn run(args: &Decaps) -> Result<()> {
     let machine = Machine::new(&args.compute)?;
@@ -30,7 +30,7 @@ pub fn run(args: &Decaps) -> Result<()> {
     Ok(())
 }
 
-fn with_one_key<P: Set>(
+fn with_one_key<P: Scheme>(
     keys: &Records,
     ciphertexts: Records,
     format: BytesFormat,
@@ -38,16 +38,16 @@ fn with_one_key<P: Set>(
     outputs: Outputs,
 ) -> Result<()> {
     let key = Decoder::<P>::new(&keys.name, machine.backend).private_key(keys.first())?;
-    note_if_unreduced(&key);
-    let key = Kem::with_backend(machine.backend).prepare_decapsulation_key(&key);
-    super::for_each_chunk(ciphertexts, machine, outputs, &|engine, decoder, records| {
-        let decode = |record| ciphertext_for(key.encapsulation_key(), decoder, record);
+    P::note_oddities(&key);
+    let (public, key) = (P::public_half(&key), P::prepare_private(machine.backend, &key));
+    super::for_each_chunk::<P>(ciphertexts, machine, outputs, &|engine, decoder, records| {
+        let decode = |record| ciphertext_for(public, decoder, record);
         let ciphertexts = collect_exactly(records.iter().map(decode))?;
-        Ok(render(&engine.decapsulate_prepared(&key, &ciphertexts)?, format))
+        render(&engine.decapsulate_prepared(&key, &ciphertexts)?, format, decoder, records.iter())
     })
 }
 
-fn with_each_key<P: Set>(
+fn with_each_key<P: Scheme>(
     mut keys: Records,
     mut ciphertexts: Records,
     format: BytesFormat,
@@ -56,7 +56,7 @@ fn with_each_key<P: Set>(
 ) -> Result<()> {
     let key_decoder = &Decoder::<P>::new(&keys.name, machine.backend);
     let decoder = &Decoder::<P>::new(&ciphertexts.name, machine.backend);
-    let engines = machine.engines::<P>()?;
+    let engines = P::engines(machine)?;
     let job = Job {
         chunk_len: engines.chunk_len,
         estimate: ciphertexts.framing.estimated_count().or(keys.framing.estimated_count()),
@@ -65,10 +65,12 @@ fn with_each_key<P: Set>(
             let mut engine = (engines.make)();
             Box::new(move |pairs| {
                 let keys = engine.private_keys(key_decoder, pairs.iter().map(|(key, _)| key))?;
-                let ciphertexts = keys.iter().zip(pairs).map(|(key, (_, record))| {
-                    ciphertext_for(key.encapsulation_key(), decoder, record)
-                });
-                Ok(render(&engine.decapsulate(&keys, &collect_exactly(ciphertexts)?)?, format))
+                let ciphertexts = keys
+                    .iter()
+                    .zip(pairs)
+                    .map(|(key, (_, record))| ciphertext_for(P::public_half(key), decoder, record));
+                let secrets = engine.decapsulate(&keys, &collect_exactly(ciphertexts)?)?;
+                render(&secrets, format, decoder, pairs.iter().map(|(_, record)| record))
             })
         },
     };
@@ -89,13 +91,13 @@ fn next_pair(keys: &mut Records, ciphertexts: &mut Records) -> Result<Option<(Re
 }
 
 /// At 1024 a raw public key is as long as a ciphertext, and would give a useless secret.
-fn ciphertext_for<P: Set>(
-    key: &EncapsulationKey<P>,
+fn ciphertext_for<P: Scheme>(
+    key: &P::Public,
     decoder: &Decoder<P>,
     record: &Record,
-) -> Result<Ciphertext<P>> {
+) -> Result<P::Ciphertext> {
     let ciphertext = decoder.ciphertext(record)?;
-    if ciphertext.as_bytes() == key.as_bytes() {
+    if ciphertext.as_ref() == key.as_ref() {
         let problem = Problem::new("this is the key's own public key, not a ciphertext")
             .remedy("give the file that the sender's `kyber encaps` wrote");
         return Err(decoder.blame(record, problem));
@@ -103,6 +105,16 @@ fn ciphertext_for<P: Set>(
     Ok(ciphertext)
 }
 
-fn render(secrets: &[SharedSecret], format: BytesFormat) -> Rendered {
-    vec![format.render(secrets.iter().map(|secret| &secret.as_bytes()[..]))]
+/// Writes the `secrets` of the ciphertexts in `records`, unless the engine has refused one.
+fn render<'a, P: Scheme>(
+    secrets: &[SharedSecret],
+    format: BytesFormat,
+    decoder: &Decoder<P>,
+    mut records: impl Iterator<Item = &'a Record>,
+) -> Result<Rendered> {
+    if let Some(refused) = records.nth(secrets.len()) {
+        let cause = "not a valid X-Wing ciphertext: its X25519 part is a point of low order";
+        return Err(decoder.blame(refused, Problem::damaged(cause)));
+    }
+    Ok(vec![format.render(secrets.iter().map(|secret| &secret.as_bytes()[..]))])
 }

@@ -1,14 +1,12 @@
-use kyber_simd::Kem;
-
 use super::{algorithm_of, secret_output};
 use crate::args::{BytesFormat, Encaps};
-use crate::engine::Encapsulations;
+use crate::engine::{Encapsulations, Scheme};
 use crate::files;
 use crate::input::{self, Inputs};
 use crate::machine::Machine;
 use crate::output::{Outputs, Target};
 use crate::pipeline::{self, Job, Rendered};
-use crate::read::{Decoder, Problem, Records, Request, Result, Set, Want, with_set};
+use crate::read::{Decoder, Problem, Records, Request, Result, Want, with_set};
 
 #[derive(Clone, Copy)]
 struct Formats {
@@ -54,7 +52,7 @@ pub fn run(args: &Encaps) -> Result<()> {
     Ok(())
 }
 
-fn to_one_key<P: Set>(
+fn to_one_key<P: Scheme>(
     keys: &Records,
     count: u64,
     formats: Formats,
@@ -62,15 +60,15 @@ fn to_one_key<P: Set>(
     outputs: Outputs,
 ) -> Result<()> {
     let key = Decoder::<P>::new(&keys.name, machine.backend).public_key(keys.first())?;
-    let key = &Kem::with_backend(machine.backend).prepare_encapsulation_key(&key);
-    let engines = machine.engines::<P>()?;
+    let key = &P::prepare_public(machine.backend, &key);
+    let engines = P::engines(machine)?;
     let job = Job {
         chunk_len: engines.chunk_len,
         next: &mut pipeline::repeat(count),
         new_worker: &|| {
             let mut engine = (engines.make)();
             Box::new(move |chunk| {
-                Ok(render(&engine.encapsulate_prepared(key, chunk.len())?, formats))
+                Ok(render::<P>(&engine.encapsulate_prepared(key, chunk.len())?, formats))
             })
         },
         estimate: Some(count),
@@ -78,7 +76,7 @@ fn to_one_key<P: Set>(
     pipeline::run(job, machine.threads, outputs)
 }
 
-fn to_each_key<P: Set>(
+fn to_each_key<P: Scheme>(
     keys: Records,
     formats: Formats,
     machine: Machine,
@@ -86,15 +84,13 @@ fn to_each_key<P: Set>(
 ) -> Result<()> {
     super::for_each_chunk::<P>(keys, machine, outputs, &|engine, decoder, records| {
         let keys = engine.public_halves(decoder, records)?;
-        Ok(render(&engine.encapsulate(&keys)?, formats))
+        Ok(render::<P>(&engine.encapsulate(&keys)?, formats))
     })
 }
 
-fn render<P: Set>(encapsulations: &Encapsulations<P>, formats: Formats) -> Rendered {
+fn render<P: Scheme>(encapsulations: &Encapsulations<P>, formats: Formats) -> Rendered {
     vec![
         formats.secret.render(encapsulations.iter().map(|(_, secret)| &secret.as_bytes()[..])),
-        formats
-            .ciphertext
-            .render(encapsulations.iter().map(|(ciphertext, _)| ciphertext.as_bytes())),
+        formats.ciphertext.render(encapsulations.iter().map(|(ciphertext, _)| ciphertext.as_ref())),
     ]
 }

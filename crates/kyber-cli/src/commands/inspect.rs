@@ -1,13 +1,15 @@
-use kyber_simd::{Algorithm, EncapsulationKey};
 use sha3::{Digest, Sha3_256};
 
 use super::DEFAULT_ALGORITHM;
 use crate::args::Inspect;
+use crate::engine::Scheme;
 use crate::input::{self, Inputs};
 use crate::machine::Machine;
 use crate::output::{Outputs, Target};
 use crate::passphrase;
-use crate::read::{Decoder, Kind, Record, Records, Request, Result, Set, Want, with_set};
+use crate::read::{
+    Algorithm, Decoder, Kind, Record, Records, Request, Result, Set, Want, with_set,
+};
 
 /// All that is said about a record. None of it is secret.
 #[derive(Default)]
@@ -38,7 +40,7 @@ pub fn run(args: &Inspect) -> Result<()> {
     with_set!(algorithm, describe_all(records, args.json, machine, outputs))
 }
 
-fn describe_all<P: Set>(
+fn describe_all<P: Scheme>(
     records: Records,
     json: bool,
     machine: Machine,
@@ -54,8 +56,8 @@ fn describe_all<P: Set>(
         for record in records {
             let facts = match is_open_private_key(&record).then(|| private.next()).flatten() {
                 Some(key) => Facts {
-                    has_seed: Some(key.seed().is_some()),
-                    ..facts_of_key(key.encapsulation_key())
+                    has_seed: Some(P::seed(key).is_some()),
+                    ..facts_of_key::<P>(P::public_half(key))
                 },
                 None => facts_of_other(decoder, record)?,
             };
@@ -65,14 +67,14 @@ fn describe_all<P: Set>(
     })
 }
 
-fn facts_of_key<P: Set>(key: &EncapsulationKey<P>) -> Facts {
-    let fingerprint = base16ct::lower::encode_string(&Sha3_256::digest(key.as_bytes()));
+fn facts_of_key<P: Set>(key: &P::Public) -> Facts {
+    let fingerprint = base16ct::lower::encode_string(&Sha3_256::digest(key));
     Facts { algorithm: Some(P::ALGORITHM), fingerprint: Some(fingerprint), has_seed: None }
 }
 
 fn facts_of_other<P: Set>(decoder: &Decoder<P>, record: &Record) -> Result<Facts> {
     Ok(match record.kind {
-        Kind::PublicKey | Kind::Certificate => facts_of_key(&decoder.public_key(record)?),
+        Kind::PublicKey | Kind::Certificate => facts_of_key::<P>(&decoder.public_key(record)?),
         Kind::Ciphertext => Facts { algorithm: Some(P::ALGORITHM), ..Facts::default() },
         Kind::PrivateKey => Facts::default(),
     })

@@ -1,15 +1,14 @@
 use std::path::{Path, PathBuf};
 
-use kyber_simd::DecapsulationKey;
-
 use super::{DEFAULT_ALGORITHM, algorithm_of};
 use crate::args::Keygen;
 use crate::encode::{self, PrivateKeyWriter, no_seed};
+use crate::engine::Scheme;
 use crate::input::{self, Inputs};
 use crate::machine::Machine;
 use crate::output::{Outputs, Target};
 use crate::pipeline::{self, Job};
-use crate::read::{Decoder, Problem, Records, Request, Result, Set, Want, with_set};
+use crate::read::{Decoder, Problem, Records, Request, Result, Want, with_set};
 use crate::{files, passphrase};
 
 pub fn run(args: &Keygen) -> Result<()> {
@@ -68,48 +67,45 @@ fn open_seed(path: &Path, args: &Keygen, machine: Machine) -> Result<Records> {
     Ok(seed)
 }
 
-fn derive<P: Set>(
+fn derive<P: Scheme>(
     seed: &Records,
     writer: &PrivateKeyWriter,
     machine: Machine,
     mut outputs: Outputs,
 ) -> Result<()> {
     let decoder = Decoder::<P>::new(&seed.name, machine.backend);
-    let keys = (machine.engines()?.make)().private_keys(&decoder, [seed.first()].into_iter())?;
-    if keys[0].seed().is_none() {
+    let keys = (P::engines(machine)?.make)().private_keys(&decoder, [seed.first()].into_iter())?;
+    if P::seed(&keys[0]).is_none() {
         let remedy = "use the key as it is; `kyber pubkey` writes its public key";
         return Err(no_seed().remedy(remedy).in_file(&seed.name));
     }
-    outputs.write(&render(&keys, writer)?)?;
+    outputs.write(&render::<P>(&keys, writer)?)?;
     outputs.commit()
 }
 
-fn generate<P: Set>(
+fn generate<P: Scheme>(
     count: u64,
     writer: &PrivateKeyWriter,
     machine: Machine,
     outputs: Outputs,
 ) -> Result<()> {
-    let engines = machine.engines::<P>()?;
+    let engines = P::engines(machine)?;
     let job = Job {
         chunk_len: engines.chunk_len,
         next: &mut pipeline::repeat(count),
         new_worker: &|| {
             let mut engine = (engines.make)();
-            Box::new(move |chunk| render(&engine.generate(chunk.len())?, writer))
+            Box::new(move |chunk| render::<P>(&engine.generate(chunk.len())?, writer))
         },
         estimate: Some(count),
     };
     pipeline::run(job, machine.threads, outputs)
 }
 
-fn render<P: Set>(
-    keys: &[DecapsulationKey<P>],
-    writer: &PrivateKeyWriter,
-) -> Result<pipeline::Rendered> {
+fn render<P: Scheme>(keys: &[P::Private], writer: &PrivateKeyWriter) -> Result<pipeline::Rendered> {
     let format = writer.style.format;
     Ok(vec![
-        encode::try_render(keys.iter(), |key, out| writer.write(key, out))?,
-        format.render_public(keys.iter().map(DecapsulationKey::encapsulation_key)),
+        encode::try_render(keys.iter(), |key, out| writer.write::<P>(key, out))?,
+        format.render_public::<P>(keys.iter().map(P::public_half)),
     ])
 }

@@ -1,10 +1,12 @@
 //! One file per command. Each checks its arguments, opens its inputs and then its outputs, and hands
-//! the pipeline a worker that is generic over the parameter set.
+//! the pipeline a worker that is generic over the algorithm. `encrypt` and `decrypt` stream instead.
 
 mod backends;
 mod convert;
 mod decaps;
+mod decrypt;
 mod encaps;
+mod encrypt;
 mod inspect;
 mod keygen;
 mod pubkey;
@@ -13,20 +15,21 @@ mod speed;
 use std::path::Path;
 
 use clap::CommandFactory;
-use kyber_simd::Algorithm;
 
 use crate::args::{BytesFormat, Cli, Command};
-use crate::engine::Engine;
+use crate::engine::{Engine, Scheme};
 use crate::machine::Machine;
 use crate::output::{self, Outputs, Target};
 use crate::pipeline::{self, Job, Rendered};
-use crate::read::{Decoder, Record, Records, Result, Set};
+use crate::read::{Algorithm, Decoder, Record, Records, Result};
 
-const DEFAULT_ALGORITHM: Algorithm = Algorithm::MlKem768;
+const DEFAULT_ALGORITHM: Algorithm = Algorithm::ML_KEM_768;
 
 pub fn run(command: Command) -> Result<()> {
     match command {
         Command::Keygen(args) => keygen::run(&args),
+        Command::Encrypt(args) => encrypt::run(&args),
+        Command::Decrypt(args) => decrypt::run(&args),
         Command::Encaps(args) => encaps::run(&args),
         Command::Decaps(args) => decaps::run(&args),
         Command::Pubkey(args) => pubkey::run(&args),
@@ -46,14 +49,14 @@ pub fn run(command: Command) -> Result<()> {
 type ChunkWork<'a, P> =
     dyn Fn(&mut dyn Engine<P>, &Decoder<P>, &[Record]) -> Result<Rendered> + Sync + 'a;
 
-fn for_each_chunk<P: Set>(
+fn for_each_chunk<P: Scheme>(
     mut records: Records,
     machine: Machine,
     outputs: Outputs,
     work: &ChunkWork<'_, P>,
 ) -> Result<()> {
     let decoder = &Decoder::new(&records.name, machine.backend);
-    let engines = machine.engines::<P>()?;
+    let engines = P::engines(machine)?;
     let job = Job {
         chunk_len: engines.chunk_len,
         estimate: records.framing.estimated_count(),

@@ -1,9 +1,10 @@
 use super::algorithm_of;
 use crate::args::{KeyFormat, Pubkey};
+use crate::engine::Scheme;
 use crate::input::{self, Inputs};
 use crate::machine::Machine;
 use crate::output::{Outputs, Target};
-use crate::read::{Records, Result, Set, Want, with_set};
+use crate::read::{Records, Result, Want, with_set};
 
 pub fn run(args: &Pubkey) -> Result<()> {
     let machine = Machine::new(&args.compute)?;
@@ -19,13 +20,13 @@ pub fn run(args: &Pubkey) -> Result<()> {
     with_set!(algorithm_of(&keys), write_public_keys(keys, args.format, machine, outputs))
 }
 
-pub fn write_public_keys<P: Set>(
+pub fn write_public_keys<P: Scheme>(
     keys: Records,
     format: KeyFormat,
     machine: Machine,
     outputs: Outputs,
 ) -> Result<()> {
     super::for_each_chunk::<P>(keys, machine, outputs, &|engine, decoder, records| {
-        Ok(vec![format.render_public(engine.public_halves(decoder, records)?.iter())])
+        Ok(vec![format.render_public::<P>(engine.public_halves(decoder, records)?.iter())])
     })
 }

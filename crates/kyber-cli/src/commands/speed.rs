@@ -1,14 +1,14 @@
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
-use kyber_simd::Kem;
+use kyber_simd::{Algorithm, Kem};
 
-use super::DEFAULT_ALGORITHM;
 use crate::args::Speed;
+use crate::engine::Scheme;
 use crate::gpu::Gpu;
 use crate::machine::Machine;
 use crate::output;
-use crate::read::{Result, Set, with_set};
+use crate::read::{Lattice, Result, with_lattice};
 
 const OPERATIONS: [&str; 5] = ["keygen", "encaps", "decaps", "prepared-encaps", "prepared-decaps"];
 /// Operations in one timed round on a CPU: a multiple of every backend's lanes.
@@ -22,10 +22,10 @@ struct Row {
 }
 
 pub fn run(args: &Speed) -> Result<()> {
-    let algorithm = args.algorithm.unwrap_or(DEFAULT_ALGORITHM);
+    let algorithm = args.algorithm.unwrap_or(Algorithm::MlKem768);
     let named = Machine::named(args.backend.as_deref())?;
     let machines = match args.backend {
-        Some(_) => vec![with_set!(algorithm, settled(named))?],
+        Some(_) => vec![with_lattice!(algorithm, settled(named))?],
         None => {
             let cpus = kyber_simd::backends().map(|backend| Machine { backend, ..named });
             cpus.chain(Gpu::all().into_iter().map(|gpu| Machine { gpu: Some(gpu), ..named }))
@@ -43,7 +43,7 @@ pub fn run(args: &Speed) -> Result<()> {
     let mut objects = Vec::new();
     for machine in machines {
         let backend = machine.gpu.map_or_else(|| machine.backend.to_string(), Gpu::name);
-        for Row { mode, rates } in with_set!(algorithm, measure(machine))? {
+        for Row { mode, rates } in with_lattice!(algorithm, measure(machine))? {
             let figures = OPERATIONS.into_iter().zip(rates);
             if args.json {
                 objects.extend(figures.map(|(operation, rate)| {
@@ -68,14 +68,14 @@ pub fn run(args: &Speed) -> Result<()> {
 }
 
 /// The table names a GPU before it is measured, so `gpu` must first become the one that works.
-fn settled<P: Set>(machine: Machine) -> Result<Machine> {
+fn settled<P: Lattice>(machine: Machine) -> Result<Machine> {
     Ok(Machine { gpu: machine.gpu.map(Gpu::settled::<P>).transpose()?, ..machine })
 }
 
 /// Randomness comes from the operating system, as in the other commands. A GPU has no single mode.
-fn measure<P: Set>(machine: Machine) -> Result<Vec<Row>> {
+fn measure<P: Lattice>(machine: Machine) -> Result<Vec<Row>> {
     let kem = Kem::<P>::with_backend(machine.backend);
-    let engines = machine.engines::<P>()?;
+    let engines = P::engines(machine)?;
     let (mut engine, round) = ((engines.make)(), engines.chunk_len.unwrap_or(ROUND));
     let dks = engine.generate(round)?;
     let eks: Vec<_> = dks.iter().map(|dk| dk.encapsulation_key().clone()).collect();

@@ -1,7 +1,7 @@
 //! Stands in for `opencl.rs`.
 
 use crate::engine::Engines;
-use crate::read::{Problem, Result, Set};
+use crate::read::{Lattice, Problem, Result};
 
 #[derive(Clone, Copy)]
 pub enum Gpu {}
@@ -32,11 +32,11 @@ impl Gpu {
         match self {}
     }
 
-    pub fn settled<P: Set>(self) -> Result<Self> {
+    pub fn settled<P: Lattice>(self) -> Result<Self> {
         match self {}
     }
 
-    pub fn engines<P: Set>(self) -> Result<Engines<P>> {
+    pub fn engines<P: Lattice>(self) -> Result<Engines<P>> {
         match self {}
     }
 }

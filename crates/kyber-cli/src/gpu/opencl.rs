@@ -9,7 +9,7 @@ use kyber_gpu::{
 };
 
 use crate::engine::{Encapsulations, Engine, Engines};
-use crate::read::{Problem, Result, Set};
+use crate::read::{Lattice, Problem, Result};
 
 /// Enough to fill 160 compute units in one launch, and an H100 has 132. It bounds the memory on any larger card.
 const MAX_CHUNK: usize = 160 * 512;
@@ -75,7 +75,7 @@ impl Gpu {
     }
 
     /// The device that will do the work, which takes building the kernels if there is a choice.
-    pub fn settled<P: Set>(self) -> Result<Self> {
+    pub fn settled<P: Lattice>(self) -> Result<Self> {
         if !self.has_fallback {
             return Ok(self);
         }
@@ -84,7 +84,7 @@ impl Gpu {
     }
 
     /// Each thread gets a clone of one batch, with queues and buffers of its own, so none waits for another.
-    pub fn engines<P: Set>(self) -> Result<Engines<P>> {
+    pub fn engines<P: Lattice>(self) -> Result<Engines<P>> {
         let mut batch = self.open::<P>()?;
         // The command's own threads already share the copying.
         batch.set_threads(NonZero::<usize>::MIN);
@@ -92,7 +92,7 @@ impl Gpu {
         Ok(Engines { chunk_len, make: Box::new(move || Box::new(OnDevice(batch.try_clone()))) })
     }
 
-    fn open<P: Set>(self) -> Result<GpuBatch<P>> {
+    fn open<P: Lattice>(self) -> Result<GpuBatch<P>> {
         if !self.has_fallback {
             return Ok(GpuBatch::with_device(self.device)?);
         }
@@ -120,15 +120,15 @@ impl From<GpuError> for Problem {
 }
 
 /// A thread's batch. If it could not be made, the first chunk reports why.
-struct OnDevice<P: Set>(std::result::Result<GpuBatch<P>, GpuError>);
+struct OnDevice<P: Lattice>(std::result::Result<GpuBatch<P>, GpuError>);
 
-impl<P: Set> OnDevice<P> {
+impl<P: Lattice> OnDevice<P> {
     fn batch(&mut self) -> Result<&mut GpuBatch<P>> {
         self.0.as_mut().map_err(|error| error.clone().into())
     }
 }
 
-impl<P: Set> Engine<P> for OnDevice<P> {
+impl<P: Lattice> Engine<P> for OnDevice<P> {
     fn generate(&mut self, count: usize) -> Result<Vec<DecapsulationKey<P>>> {
         Ok(self.batch()?.generate(count)?)
     }

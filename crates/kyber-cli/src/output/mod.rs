@@ -116,7 +116,7 @@ fn open(target: &Target<'_>, destination: &Destination) -> Result<Sink> {
     };
     if target.is_binary && file.is_terminal() {
         return Err(Problem::usage("binary data is not written to a terminal")
-            .remedy("name a file, use a pipe, or ask for text, such as --format hex"));
+            .remedy("name a file, use a pipe, or ask for text, such as --format hex or --armor"));
     }
     Ok(Sink::Stream(file))
 }

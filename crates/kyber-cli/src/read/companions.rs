@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use kyber_simd::{Backend, EncapsulationKey};
+use kyber_simd::Backend;
 
 use super::{Decoder, Kind, Problem, Record, Result, Set};
 
@@ -54,7 +54,7 @@ pub fn check_pairs<P: Set>(
     }
     let decoder = Decoder::<P>::new(name, backend);
     let keys = taken.iter().map(|record| decoder.public_half(record));
-    let keys = keys.collect::<Result<HashSet<EncapsulationKey<P>>>>()?;
+    let keys = keys.collect::<Result<HashSet<P::Public>>>()?;
     for record in passed_over.iter().filter(|record| !record.is_locked()) {
         if !keys.contains(&decoder.public_half(record)?) {
             let cause =

@@ -141,6 +141,15 @@ pub fn unescaped(text: &[u8]) -> Vec<u8> {
     text.split_inclusive(|byte| b"\"\r\n".contains(byte)).flat_map(resolve).collect()
 }
 
+/// 8-bit text that was appended to UTF-16 has been decoded as Chinese. This restores its bytes, in either order.
+pub fn narrowed(text: &[u8]) -> impl Iterator<Item = Vec<u8>> {
+    [u16::to_le_bytes, u16::to_be_bytes].into_iter().filter(|_| !text.is_ascii()).map(|order| {
+        let text = String::from_utf8_lossy(text);
+        let wide = text.encode_utf16().filter(|&unit| unit > 0xff);
+        wide.flat_map(order).filter(|&byte| byte != 0).collect()
+    })
+}
+
 /// White space, with the vertical tab and DOS's end-of-file mark.
 fn is_space(byte: u8) -> bool {
     (byte == b' ') | (byte.wrapping_sub(b'\t') < 5) | (byte == 0x1a)

@@ -2,7 +2,7 @@
 
 use super::record::{Body, Form};
 use super::{Problem, Record, Result, foreign};
-use crate::decrypt::{Encrypted, Refusal, Work};
+use crate::unlock_key::{Encrypted, Refusal, Work};
 
 pub fn unlock(
     records: &mut [Record],

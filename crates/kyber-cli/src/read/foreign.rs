@@ -27,7 +27,7 @@ pub const NEW_KEY: &str = "ask for an ML-KEM key, or make one with `kyber keygen
 const RAW_KEY: &str = "one such identifier has served both round-3 Kyber and ML-KEM, so export the \
     raw key, and find its algorithm as docs/key-formats.md describes";
 const UNPACK: &str = "give the key or ciphertext itself, in a file of its own";
-const DECRYPT: &str = "open it with the program that made it; `kyber` does not decrypt messages";
+const DECRYPT: &str = "open it with the program that made it; `kyber` decrypts only age's format";
 const REENCRYPT: &str = "encrypt it anew: openssl pkcs8 -topk8 -v2 aes-256-cbc -iter 1000000";
 
 /// The first format with a matching sign is the one.
@@ -53,7 +53,6 @@ const FORMATS: &[Format] = &[
         &[Oid("1.3.6.1.4.1.22554.5.6"), Oid("1.3.6.1.4.1.2.267.8")]),
     Format("a composite ML-KEM key, not ML-KEM alone", NEW_KEY,
         &[Oid("2.16.840.1.114027.80.5.2"), Der(is_composite)]),
-    Format("an X-Wing hybrid key, not ML-KEM alone", NEW_KEY, &[Oid("1.3.6.1.4.1.62253.25722")]),
     Format("an RSA key, not ML-KEM", NEW_KEY, &[Label("RSA"), Oid("1.2.840.113549.1.1"), Der(is_pkcs1)]),
     Format("an elliptic-curve (EC) key, not ML-KEM", NEW_KEY,
         &[Label("EC"), Label("OKP"), Oid("1.2.840.10045.2.1"), Der(is_sec1)]),
@@ -69,8 +68,9 @@ const FORMATS: &[Format] = &[
     Format("a signature key, not ML-KEM", NEW_KEY, &[Oid("2.16.840.1.101.3.4.3")]),
     Format("an SSH key, not ML-KEM", NEW_KEY, &[Label("OPENSSH"), Start(b"ssh-"), Start(b"ecdsa-sha2-"),
         Start(b"sk-ssh-"), Start(b"---- BEGIN SSH2"), Start(b"PuTTY-User-Key-File")]),
-    Format("an age key, not ML-KEM", NEW_KEY, &[Start(b"age1"), Start(b"AGE-SECRET-KEY-"), Start(b"# created: ")]),
-    Format("an age message", DECRYPT, &[Label("AGE"), Start(b"age-encryption.org/")]),
+    Format("an age key of another kind than X-Wing", "use `age` with it, or ask for a key from `age-keygen -pq` or `kyber keygen`",
+        &[Start(b"age1"), Start(b"AGE-SECRET-KEY-"), Start(b"AGE-PLUGIN-"), Start(b"# created: ")]),
+    Format("an age message", "open it with `kyber decrypt -i KEY FILE`, or with `age`", &[Label("AGE"), Start(b"age-encryption.org/")]),
     Format("OpenPGP data", "use `gpg`, and give the key or ciphertext that is inside", &[Label("PGP")]),
     Format("the output of `openssl enc`", DECRYPT, &[Start(b"Salted__"), Start(b"U2FsdGVkX1")]),
     Format("PEM that is wrapped in base64 once more", "unwrap it with `base64 -d`", &[Start(b"LS0tLS1CRUdJTi")]),
@@ -81,8 +81,8 @@ const FORMATS: &[Format] = &[
     Format("one byte longer than a Kyber1024 key or ciphertext, as Signal's are: it puts 08 in front",
         "remove that byte, as with `tail -c +2 FILE` for a raw file, and give -a kyber1024",
         &[Bytes(|bytes| matches!((bytes.first(), bytes.len()), (Some(8), 1569 | 3169)))]),
-    Format("32 bytes long, like a shared secret, and no key or ciphertext is",
-        "check that this is the right file", &[Bytes(|bytes| bytes.len() == 32)]),
+    Format("32 bytes long, like a shared secret",
+        "check that this is the right file; if it is the seed of an X-Wing key, give -a x-wing", &[Bytes(|bytes| bytes.len() == 32)]),
 ];
 
 impl Format {

@@ -1,12 +1,10 @@
 //! Cuts the next record from a file, in the way that its survey calls for.
 
-use kyber_simd::Algorithm;
-
 use super::lengths::{Layout, ONE_PRIVATE_KEY};
 use super::record::{Form, Record};
 use super::stream::Stream;
 use super::survey::{Format, Survey};
-use super::{Kind, Problem, Result, Source, Want, jwk, pem, prose};
+use super::{Algorithm, Kind, Problem, Result, Source, Want, age_keys, jwk, pem, prose};
 
 /// Many keys are in memory at once, so they get a lower limit than certificates do.
 const MAX_KEY: usize = 32 << 10;
@@ -15,6 +13,7 @@ enum Cutter {
     /// With the last block, which the text after it may describe.
     Pem(Option<Record>),
     Jwk(std::vec::IntoIter<serde_json::Value>),
+    Age(age_keys::Cutter),
     Der,
     Raw(Layout),
 }
@@ -36,6 +35,7 @@ impl Framing {
         let cutter = match survey.format {
             Format::Pem => Cutter::Pem(None),
             Format::Jwk => Cutter::Jwk(jwk::objects(&mut source)?.into_iter()),
+            Format::Age => Cutter::Age(age_keys::Cutter::default()),
             Format::Der => Cutter::Der,
             Format::Raw => {
                 let layout = Layout::choose(&survey, want, algorithm);
@@ -73,7 +73,8 @@ impl Framing {
                 stream.line = Some(stream.source.line);
                 let has_block = !stream.source.window().is_empty();
                 let block = has_block.then(|| pem::take_block(&mut stream.source)).transpose()?;
-                let doubt = prose::check(&text, line, [previous.as_ref(), block.as_ref()])?;
+                let doubt =
+                    prose::check(&text, line, [previous.as_ref(), block.as_ref()], self.want)?;
                 self.doubtful_line = self.doubtful_line.or(doubt);
                 self.private_count +=
                     u64::from(block.as_ref().is_some_and(|it| it.kind == Kind::PrivateKey));
@@ -85,6 +86,16 @@ impl Framing {
                 Ok(block)
             }
             Cutter::Jwk(objects) => objects.next().as_ref().map(jwk::record).transpose(),
+            Cutter::Age(cutter) => {
+                let first_line = cutter.line.max(1);
+                let (record, line) = cutter.next(&mut stream.source, self.want)?.unzip();
+                let text = std::mem::take(&mut cutter.prose);
+                if let Some(line) = prose::check(&text, first_line, [None; 2], Want::Recipients)? {
+                    return Err(prose::other_encoding(line));
+                }
+                stream.line = line;
+                Ok(record)
+            }
             Cutter::Der => stream.take_der()?.map(Record::of_der).transpose(),
             Cutter::Raw(layout) => {
                 let Some(body) = stream.take(layout.len)? else { return Ok(None) };

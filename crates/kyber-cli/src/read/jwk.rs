@@ -5,7 +5,7 @@ use serde_json::{Deserializer, Value};
 use super::decoder::public_bytes;
 use super::digits::INVISIBLE;
 use super::record::{Body, Form, Record};
-use super::{Alphabet, Kind, Problem, Result, Source, foreign, has_der};
+use super::{Algorithm, Alphabet, Kind, Problem, Result, Source, foreign};
 
 /// All the file's objects, be they one after another, in an array, or in a JWK Set.
 pub fn objects(source: &mut Source) -> Result<Vec<Value>> {
@@ -25,7 +25,9 @@ pub fn objects(source: &mut Source) -> Result<Vec<Value>> {
 
 pub fn record(jwk: &Value) -> Result<Record> {
     let [kty, alg] = ["kty", "alg"].map(|name| jwk[name].as_str().unwrap_or_default());
-    let Some(algorithm) = alg.parse().ok().filter(|&set| kty == "AKP" && has_der(set)) else {
+    let Some(algorithm) =
+        alg.parse().ok().filter(|set: &Algorithm| kty == "AKP" && set.is_ml_kem())
+    else {
         let cause = "this is JSON, but no key: it lacks \"kty\": \"AKP\" or an \"alg\" of ML-KEM";
         let foreign = foreign::of_label(kty).or(foreign::of_label(alg));
         return Err(foreign.map_or(Problem::unexpected(cause), |format| format.problem("this JWK")));

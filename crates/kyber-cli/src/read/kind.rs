@@ -27,7 +27,11 @@ impl fmt::Display for Kind {
 pub enum Want {
     /// Public keys, or a certificate's.
     PublicKeys,
+    /// The same, to encrypt a file to. They may be of several algorithms.
+    Recipients,
     PrivateKeys,
+    /// Private keys to try on a file, likewise. Those of age's other kinds are passed over.
+    Identities,
     /// Private keys, or else a certificate's key.
     KeyHolders,
     /// Private keys, or else public ones.
@@ -42,8 +46,8 @@ impl Want {
     pub(super) fn choices(self) -> &'static [&'static [Kind]] {
         use Kind::{Certificate, Ciphertext, PrivateKey, PublicKey};
         match self {
-            Self::PublicKeys => &[&[PublicKey, Certificate]],
-            Self::PrivateKeys => &[&[PrivateKey]],
+            Self::PublicKeys | Self::Recipients => &[&[PublicKey, Certificate]],
+            Self::PrivateKeys | Self::Identities => &[&[PrivateKey]],
             Self::KeyHolders => &[&[PrivateKey], &[Certificate]],
             Self::Keys => &[&[PrivateKey], &[PublicKey, Certificate]],
             Self::Ciphertexts => &[&[Ciphertext]],
@@ -57,8 +61,8 @@ impl Want {
 
     pub(super) fn noun(self) -> &'static str {
         match self {
-            Self::PublicKeys => "public key",
-            Self::PrivateKeys | Self::KeyHolders => "private key",
+            Self::PublicKeys | Self::Recipients => "public key",
+            Self::PrivateKeys | Self::Identities | Self::KeyHolders => "private key",
             Self::Keys => "key",
             Self::Ciphertexts => "ciphertext",
             Self::Anything => "key or ciphertext",
@@ -68,17 +72,17 @@ impl Want {
     /// What to do about a file that holds `found` instead.
     pub(super) fn remedy(self, found: Kind) -> &'static str {
         match (self, found) {
-            (Self::PublicKeys, Kind::PrivateKey) => {
+            (Self::PublicKeys | Self::Recipients, Kind::PrivateKey) => {
                 "give the recipient's NAME.pub; `kyber pubkey PRIVATE` derives it"
             }
-            (Self::PublicKeys | Self::Keys | Self::Anything, _) => {
+            (Self::PublicKeys | Self::Recipients | Self::Keys | Self::Anything, _) => {
                 "give a key file, such as `kyber keygen NAME` writes"
             }
             (Self::PrivateKeys, Kind::Ciphertext) => {
                 "the key goes first; are the arguments swapped?"
             }
             (Self::Ciphertexts, _) => "give the file that the sender's `kyber encaps` wrote",
-            (Self::PrivateKeys, _) => "give the private key, usually NAME.key",
+            (Self::PrivateKeys | Self::Identities, _) => "give the private key, usually NAME.key",
             (Self::KeyHolders, _) => {
                 "give the private key, usually NAME.key; `kyber convert` re-encodes a public key"
             }

@@ -1,12 +1,10 @@
 //! What bytes without a label may be. A length never picks the algorithm; it only picks the kind
 //! of record once the user has named one, and explains mistakes.
 
-use kyber_simd::{Algorithm, Ciphertext, EncapsulationKey, ExpandedKey, Seed};
-
 use super::decoder::public_bytes;
 use super::record::{Body, Form};
 use super::survey::Survey;
-use super::{Kind, Problem, Record, Result, Set, Want, with_set};
+use super::{Algorithm, Kind, Problem, Record, Result, Set, Want, with_set};
 
 pub const ONE_PRIVATE_KEY: &str =
     "a raw, hex or base64 file holds exactly one private key; keep several in PEM or DER";
@@ -24,10 +22,10 @@ impl Layout {
     pub fn all_of(algorithm: Algorithm) -> [Self; 4] {
         fn of_set<P: Set>() -> [(Kind, usize); 4] {
             [
-                (Kind::PrivateKey, Seed::<P>::LEN),
-                (Kind::PrivateKey, ExpandedKey::<P>::LEN),
-                (Kind::PublicKey, EncapsulationKey::<P>::LEN),
-                (Kind::Ciphertext, Ciphertext::<P>::LEN),
+                (Kind::PrivateKey, P::LENGTHS.seed),
+                (Kind::PrivateKey, P::LENGTHS.expanded),
+                (Kind::PublicKey, P::LENGTHS.public),
+                (Kind::Ciphertext, P::LENGTHS.ciphertext),
             ]
         }
         with_set!(algorithm, of_set()).map(|(kind, len)| Self { kind, algorithm, len })
@@ -48,10 +46,10 @@ impl Layout {
         let [seed, expanded, public, ciphertext] = Self::all_of(algorithm);
         let is_total = |layout: &Self| survey.total == Some(layout.len as u64);
         let layout = match (want, [seed, expanded].into_iter().find(is_total)) {
-            (Want::PublicKeys, _) => public,
+            (Want::PublicKeys | Want::Recipients, _) => public,
             (Want::Ciphertexts, _) => ciphertext,
             (_, Some(private)) => private,
-            (Want::PrivateKeys | Want::KeyHolders, None) => {
+            (Want::PrivateKeys | Want::Identities | Want::KeyHolders, None) => {
                 return Err(expanded.not_one_key(survey, want));
             }
             (Want::Anything, _) if is_total(&public) && !is_total(&ciphertext) => public,
@@ -88,10 +86,12 @@ impl Layout {
     fn not_one_key(self, survey: &Survey, want: Want) -> Problem {
         let (Self { algorithm, len, .. }, encoding, fits) = (self, survey.encoding(), fits(survey));
         let found = survey.total.map_or("too many".to_owned(), |total| total.to_string());
-        let expected = format!("{algorithm} private keys have 64 (the seed) or {len} (expanded)");
+        let seed = Self::all_of(algorithm)[0].len;
+        let expanded = if len == seed { String::new() } else { format!(" or {len} (expanded)") };
+        let expected = format!("{algorithm} private keys have {seed} (the seed){expanded}");
         let cause = format!("{found} bytes ({encoding}), but {expected}");
         let is_several = |len: usize| survey.total.is_none_or(|n| n > 0 && n % len as u64 == 0);
-        if is_several(len) || (is_several(64) && fits.is_empty()) {
+        if (len != seed && is_several(len)) || (is_several(seed) && fits.is_empty()) {
             return Problem::new(cause).remedy(ONE_PRIVATE_KEY);
         }
         explain(cause, &fits, want)
@@ -107,9 +107,12 @@ fn fits(survey: &Survey) -> Vec<Layout> {
         (_, len) if survey.first_line == Some(len) => Some(1),
         (_, len) => survey.total.is_some_and(|total| total > 0 && total % len == 0).then_some(2),
     };
-    let all = || Algorithm::ALL.iter().flat_map(|&algorithm| Layout::all_of(algorithm));
+    let all = || Algorithm::all().flat_map(Layout::all_of);
     let best = all().filter_map(|layout| rank(&layout)).min();
-    all().filter(|layout| best.is_some() && rank(layout) == best).collect()
+    let mut fits: Vec<Layout> =
+        all().filter(|layout| best.is_some() && rank(layout) == best).collect();
+    fits.dedup();
+    fits
 }
 
 /// Adds to `cause` what the file may be, such as "a ciphertext of ML-KEM-512 or Kyber512". Of several

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use memchr::memmem::{self, Finder};
 
 use super::record::{Body, Form, Record};
-use super::{Kind, Problem, Result, Source, foreign, has_der};
+use super::{Algorithm, Kind, Problem, Result, Source, foreign};
 
 pub const BEGIN: &[u8] = b"-----BEGIN ";
 const END: &[u8] = b"-----END ";
@@ -60,7 +60,7 @@ fn parse_label(label: &str) -> Option<(Kind, Form)> {
         // Round-3 Kyber has no DER, so its blocks hold raw bytes under labels of our own.
         _ => match label.split_once(' ')? {
             (name, kind @ ("PUBLIC KEY" | "PRIVATE KEY")) => {
-                let algorithm = name.parse().ok().filter(|&algorithm| !has_der(algorithm))?;
+                let algorithm = name.parse().ok().filter(|set: &Algorithm| !set.has_der())?;
                 Some((parse_label(kind)?.0, Form::Raw(algorithm)))
             }
             _ => None,

@@ -64,6 +64,10 @@ impl Problem {
 
 impl From<io::Error> for Problem {
     fn from(error: io::Error) -> Self {
+        let error = match error.downcast() {
+            Ok(problem) => return problem,
+            Err(error) => error,
+        };
         let problem = Self::new(error.to_string());
         match error.kind() {
             io::ErrorKind::BrokenPipe => Self { severity: Severity::ClosedPipe, ..problem },
@@ -76,6 +80,15 @@ impl From<io::Error> for Problem {
         }
     }
 }
+
+/// A problem crosses a reader in this form, and comes back whole.
+impl From<Problem> for io::Error {
+    fn from(problem: Problem) -> Self {
+        Self::other(problem)
+    }
+}
+
+impl std::error::Error for Problem {}
 
 impl From<kyber_simd::Error> for Problem {
     fn from(error: kyber_simd::Error) -> Self {

@@ -10,6 +10,9 @@ use super::decoder::public_bytes;
 use super::digits::{self, Alphabet};
 use super::{Layout, Record, foreign, structure};
 
+/// X-Wing's seed is the shortest of all keys.
+pub const MIN_SEED: usize = kyber_hybrid::Seed::LEN;
+
 pub struct Quote {
     pub span: Range<usize>,
     /// Its raw public key, unless the decoder refuses it.
@@ -84,7 +87,8 @@ fn quote_at(
     }
 
     // Decimal digits are no hex, and hex is no base64, although they would pass the checks.
-    let (start, is_hex) = (digits.get(..64)?, alphabet == Alphabet::Hex);
+    let start = digits.get(..64).or(digits.get(..alphabet.digits_for(MIN_SEED)))?;
+    let is_hex = alphabet == Alphabet::Hex;
     let is_decimal = digits::count(start, |digit| digit.wrapping_sub(b'0') < 10) == start.len();
     (!is_decimal && Alphabet::Hex.spells(start) == is_hex).then_some(())?;
     // Nearly every raw key starts with 800 bytes that are a key of the smallest set, which is quick
@@ -94,7 +98,7 @@ fn quote_at(
     let is_as_wide = |at| run.get(at).is_some_and(|it: &Word| it.text.len() == word.text.len());
     layouts.iter().find_map(|layout| {
         let last = last_word(layout.len)?;
-        // Lines that hold only digits, and no sentence, count by their length alone. Any 64 bytes are a
+        // Lines that hold only digits, and no sentence, count by their length alone. Any bytes are a
         // seed. Longer ones may be a damaged key, unless they are cut out of a longer block.
         let is_uncut =
             last == first || !(is_as_wide(first.wrapping_sub(1)) || is_as_wide(last + 1));

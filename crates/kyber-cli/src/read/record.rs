@@ -2,9 +2,7 @@
 
 use std::borrow::Cow;
 
-use kyber_simd::Algorithm;
-
-use super::{Alphabet, Kind, Problem, Result, digits, public_base64, structure};
+use super::{Algorithm, Alphabet, Kind, Problem, Result, digits, public_base64, structure};
 
 /// A record's bytes as the file spells them. Only one thread at a time can read a file, so decoding
 /// is left for the threads that use the record.
@@ -109,7 +107,7 @@ impl Record {
     }
 
     /// The algorithm that the record names. It must not be locked.
-    pub(super) fn algorithm(&self) -> Result<Algorithm> {
+    pub fn algorithm(&self) -> Result<Algorithm> {
         match self.form {
             Form::Raw(algorithm) => Ok(algorithm),
             _ => self.bytes().and_then(|der| structure::algorithm_of(&der)),

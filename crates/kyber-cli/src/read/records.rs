@@ -2,11 +2,13 @@
 
 use std::collections::VecDeque;
 
-use kyber_simd::{Algorithm, Backend};
+use kyber_simd::Backend;
 
 use super::framing::Framing;
 use super::survey::Format;
-use super::{Kind, Problem, Record, Result, Source, Want, companions, encrypted, with_set};
+use super::{
+    Algorithm, Kind, Problem, Record, Result, Source, Want, companions, encrypted, with_set,
+};
 
 /// A file is read this far ahead, so that it is checked as a whole before any output. Only a file
 /// of nothing but public keys, or of nothing but unencrypted private keys, may be longer.

@@ -35,8 +35,13 @@ impl Source {
 
     /// The rest of the input, turned from `encoding` into UTF-8.
     pub fn decoded(self, encoding: &'static Encoding) -> Self {
-        let rest = io::Cursor::new(self.window().to_vec()).chain(self.reader);
+        let rest = self.into_reader();
         Self::new(DecodeReaderBytesBuilder::new().encoding(Some(encoding)).build(rest), None)
+    }
+
+    /// The rest of the input, as it is.
+    pub fn into_reader(self) -> impl Read + Send {
+        io::Cursor::new(self.window().to_vec()).chain(self.reader)
     }
 
     pub fn window(&self) -> &[u8] {

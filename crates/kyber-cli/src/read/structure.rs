@@ -1,13 +1,13 @@
 //! Tells what a DER record is, and whose key it holds.
 
-use der::asn1::AnyRef;
+use der::asn1::{AnyRef, ObjectIdentifier};
 use der::{Decode, Encode, Header, Reader, SliceReader, Tag, Tagged};
-use kyber_simd::{Algorithm, Error, pkix};
+use kyber_simd::{Error, pkix};
 use memchr::memmem;
 use spki::AlgorithmIdentifierRef;
 use x509_cert::certificate::{CertificateInner, Raw};
 
-use super::{Kind, Problem, Result, foreign};
+use super::{Algorithm, Kind, Problem, Result, foreign};
 
 /// A DER header and then some, in a whole number of base64 groups.
 pub const HEADER: usize = 6;
@@ -15,10 +15,12 @@ pub const HEADER: usize = 6;
 /// How far into a file a key's identifier is looked for. A certificate has it after the names.
 pub const SAMPLE: usize = 3 << 10;
 
-/// NIST's arc for KEMs and the identifier of PBES2, each with the tag and length of its encoding.
-/// Neither occurs in random bytes.
-const TELLTALES: [&[u8]; 2] = [
+const X_WING: ObjectIdentifier = ObjectIdentifier::new_unwrap("1.3.6.1.4.1.62253.25722");
+
+/// NIST's arc for KEMs, and the identifiers of X-Wing and of PBES2. None occurs in random bytes.
+const TELLTALES: [&[u8]; 3] = [
     &[0x06, 0x09, 0x60, 0x86, 0x48, 0x01, 0x65, 0x03, 0x04, 0x04],
+    X_WING.as_bytes(),
     &[0x06, 0x09, 0x2a, 0x86, 0x48, 0x86, 0xf7, 0x0d, 0x01, 0x05, 0x0d],
 ];
 
@@ -66,7 +68,8 @@ pub fn certified_key(der: &[u8]) -> Result<Vec<u8>> {
 /// The algorithm of an SPKI or PKCS#8 record.
 pub fn algorithm_of(der: &[u8]) -> Result<Algorithm> {
     match (pkix::algorithm_of(der), foreign::first_oid(der)) {
-        (Ok(algorithm), Some(_)) => Ok(algorithm),
+        (Ok(algorithm), Some(_)) => Ok(Algorithm::Lattice(algorithm)),
+        (Err(Error::NotMlKem), Some(X_WING)) => Ok(Algorithm::XWing),
         (Err(Error::NotMlKem), Some(oid)) if foreign::of_der(der).is_none() => {
             Err(Problem::new(format!("this is a key of {oid}, not ML-KEM"))
                 .remedy(foreign::NEW_KEY))

@@ -1,11 +1,11 @@
-//! Decides a file's encoding, once, from its start: PEM, JWK, hex, base64, DER, and otherwise raw.
+//! Decides a file's encoding, once, from its start: PEM, JWK, age's, hex, base64, DER, and otherwise raw.
 
 use std::io::Cursor;
 
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 use memchr::memmem;
 
-use super::{Alphabet, Problem, Result, Source, digits, foreign, structure};
+use super::{Alphabet, Problem, Result, Source, age_keys, digits, foreign, structure};
 
 /// Room for `openssl x509 -text` before the first block, even with an SLH-DSA signature.
 const PREFIX: usize = 256 << 10;
@@ -17,6 +17,7 @@ const MIN_BASE64: usize = 40;
 pub enum Format {
     Pem,
     Jwk,
+    Age,
     Der,
     #[default]
     Raw,
@@ -40,14 +41,11 @@ pub struct Survey {
 
 impl Survey {
     /// Also returns the source, which now gives UTF-8 if the file is UTF-16.
-    pub fn of(mut source: Source) -> Result<(Self, Source)> {
-        if let Some(encoding) = utf16_of(source.peek(PREFIX)?) {
-            source = source.decoded(encoding);
-        }
+    pub fn of(source: Source) -> Result<(Self, Source)> {
+        let mut source = without_utf16(source)?;
         let (size, prefix) = (source.size, source.peek(PREFIX)?);
         let (is_whole, is_text) = (prefix.len() < PREFIX, is_text(prefix));
-        if has_pem(prefix) || (is_text && is_json(prefix)) {
-            let format = if has_pem(prefix) { Format::Pem } else { Format::Jwk };
+        if let Some(format) = labelled_format(prefix, is_text) {
             return Ok((Self { format, ..Self::default() }, source));
         }
         let by_start = foreign::of_start(prefix);
@@ -94,9 +92,20 @@ impl Survey {
             (Some(alphabet), _) => alphabet.name(),
             (None, Format::Pem) => "pem",
             (None, Format::Jwk) => "jwk",
+            (None, Format::Age) => "age",
             (None, Format::Der) => "der",
             (None, Format::Raw) => "raw",
         }
+    }
+}
+
+fn labelled_format(prefix: &[u8], is_text: bool) -> Option<Format> {
+    if has_pem(prefix) {
+        Some(Format::Pem)
+    } else if is_text && is_json(prefix) {
+        Some(Format::Jwk)
+    } else {
+        age_keys::is_in(prefix).then_some(Format::Age)
     }
 }
 
@@ -104,6 +113,14 @@ impl Survey {
 pub fn passes_for_raw(bytes: &[u8]) -> bool {
     let source = Source::new(Cursor::new(bytes.to_vec()), None);
     Survey::of(source).is_ok_and(|(survey, _)| survey.encoding() == "raw" && survey.sample == bytes)
+}
+
+/// The same source, which gives UTF-8 if the file is UTF-16.
+pub fn without_utf16(mut source: Source) -> Result<Source> {
+    Ok(match utf16_of(source.peek(PREFIX)?) {
+        Some(encoding) => source.decoded(encoding),
+        None => source,
+    })
 }
 
 /// UTF-16 starts with a byte-order mark or with a zero in every other byte. So does one raw seed in

@@ -1,6 +1,8 @@
 //! Tests of the real `kyber` binary. Those that need files or programs from outside the checkout
 //! are ignored unless asked for, and then fail if their variable is not set.
 
+mod age_files;
+mod age_tool;
 mod commands;
 mod encryption;
 mod fixtures;
@@ -9,6 +11,8 @@ mod gpu;
 #[cfg(target_os = "linux")]
 mod linux;
 mod many;
+#[cfg(target_os = "linux")]
+mod memory;
 mod mistakes;
 mod openssl;
 mod outputs;
@@ -22,3 +26,4 @@ mod terminal;
 #[cfg(unix)]
 mod unix;
 mod vectors;
+mod x_wing;

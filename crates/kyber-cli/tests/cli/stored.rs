@@ -9,8 +9,10 @@ use std::path::Path;
 use crate::sandbox::Sandbox;
 
 /// Each release, and the algorithms that it has folders for.
-const RELEASES: [(&str, &[&str]); 1] =
-    [("0.1.0", &["ML-KEM-512", "ML-KEM-768", "ML-KEM-1024", "Kyber512", "Kyber768", "Kyber1024"])];
+const RELEASES: [(&str, &[&str]); 2] = [
+    ("0.1.0", &["ML-KEM-512", "ML-KEM-768", "ML-KEM-1024", "Kyber512", "Kyber768", "Kyber1024"]),
+    ("0.1.0-hybrid", &["X-Wing"]),
+];
 
 /// A copy of one folder of a release, and of its passphrase.
 fn copy_of(release: &str, folder: &str) -> Sandbox {
@@ -49,7 +51,7 @@ fn every_form_of_a_key_opens_whole() {
             opened += 1;
         }
     }
-    assert_eq!(opened, 35, "a stored file is missing");
+    assert_eq!(opened, 47, "a stored file is missing");
 }
 
 #[test]
@@ -62,5 +64,15 @@ fn files_of_many_records_keep_their_order() {
             let public = s.ok(&format!("pubkey {format}.key --format {format}"));
             assert_eq!(public, s.read(&format!("{format}.pub")), "{release}");
         }
+    }
+}
+
+/// There is a file for each kind of stanza, and one for all of them in armor, which has two chunks.
+#[test]
+fn encrypted_files_open_whole() {
+    let s = copy_of("0.1.0-hybrid", "encrypted");
+    for key in ["x-wing", "ml-kem-512", "ml-kem-768", "ml-kem-1024"] {
+        assert_eq!(s.ok(&format!("decrypt -i {key}.key {key}.age")), s.read("plaintext"), "{key}");
+        assert!(s.ok(&format!("decrypt -i {key}.key all.txt")) == s.read("plaintext").repeat(1200));
     }
 }

@@ -11,6 +11,7 @@ use rustix::process::{Pid, Signal, kill_process};
 use rustix::pty::{self, OpenptFlags};
 use rustix::termios::{self, LocalModes};
 
+use crate::age_files::with_file;
 use crate::encryption::{lock, lock_with};
 use crate::sandbox::{Sandbox, assert_message};
 
@@ -171,4 +172,46 @@ fn a_progress_bar_shows_only_for_long_work() {
     terminal.child.stdin.as_mut().unwrap().write_all(&ciphertexts).unwrap();
     let (status, shown) = terminal.finish();
     assert!(status == Some(0) && shown.contains(" records"), "{shown}");
+}
+
+#[test]
+fn a_terminal_is_shown_only_plain_text() {
+    let s = with_file(100);
+    let (status, shown) = Terminal::run(&s, "encrypt -r bob.pub file").finish();
+    assert!(status == Some(2) && shown.contains("--armor"), "{shown}");
+    let (status, shown) = Terminal::run(&s, "encrypt -r bob.pub file --armor").finish();
+    assert_eq!(
+        (status, s.ok_with("decrypt -i bob.key", shown.as_bytes())),
+        (Some(0), s.read("file"))
+    );
+
+    let long = "a".repeat((1 << 20) + 1);
+    for (text, is_shown) in [
+        ("Grüße,\r\n\tBob\n", true),
+        ("\x1b[2J", false),
+        ("\u{9b}2J", false),
+        ("a\rb", false),
+        (&long, false),
+    ] {
+        s.write("note", s.ok_with("encrypt -r bob.pub", text.as_bytes()));
+        let (status, shown) = Terminal::run(&s, "decrypt -i bob.key note").finish();
+        assert_eq!(status, Some(if is_shown { 0 } else { 2 }));
+        assert!(shown.starts_with(if is_shown { "Grüße," } else { "kyber: error" }), "{shown}");
+    }
+}
+
+#[test]
+fn a_long_stream_shows_its_bytes() {
+    let s = with_file(1 << 20);
+    for (command, input) in
+        [("encrypt -r bob.pub -o new", "file"), ("decrypt -i bob.key -o back", "file.age")]
+    {
+        let mut terminal = Terminal::run(&s, command);
+        for half in s.read(input).chunks(600_000) {
+            terminal.child.stdin.as_mut().unwrap().write_all(half).unwrap();
+            std::thread::sleep(Duration::from_millis(700));
+        }
+        let (status, shown) = terminal.finish();
+        assert!(status == Some(0) && (shown.contains(" kB") || shown.contains(" MB")), "{shown}");
+    }
 }

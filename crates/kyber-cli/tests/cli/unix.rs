@@ -4,6 +4,7 @@ use std::fs::{self, Permissions};
 use std::os::unix::fs::{PermissionsExt, symlink};
 use std::process::Output;
 
+use crate::age_files::with_file;
 use crate::sandbox::{KYBER, Sandbox, assert_message, stderr};
 
 /// Runs a shell script, in which `kyber` is the binary.
@@ -134,4 +135,24 @@ fn data_on_standard_input_is_not_ignored_in_silence() {
 fn odd_file_names_stay_text() {
     let s = Sandbox::new();
     s.fails("inspect \x1b[2J", &["\\u{1b}[2J"]);
+}
+
+#[test]
+fn a_decrypted_file_has_mode_0600() {
+    let s = with_file(100);
+    let script = "umask 022 && kyber encrypt -r bob.pub file -o new && kyber decrypt -i bob.key new -o file --force";
+    assert_message(&shell(&s, script), 0, &[]);
+    assert_eq!([mode(&s, "new"), mode(&s, "file")], [0o644, 0o600]);
+}
+
+#[test]
+fn a_stream_that_cannot_be_written_names_its_output() {
+    let s = with_file(8 << 20);
+    let before = s.files();
+    for command in ["encrypt -r bob.pub file", "decrypt -i bob.key file.age"] {
+        let output = shell(&s, &format!("trap '' XFSZ; ulimit -f 1000; kyber {command} -o new"));
+        assert_message(&output, 1, &["error: new: ", "free some space"]);
+        assert!(s.files() == before);
+        assert_eq!(stderr(&shell(&s, &format!("kyber {command} | head -c 1"))), "");
+    }
 }

@@ -1,9 +1,11 @@
-//! The IETF LAMPS examples, and other products' keys, from the folder that `KYBER_VECTORS` names.
+//! The IETF LAMPS examples, other products' keys, and age's cases, from the folder that `KYBER_VECTORS` names.
 
 use std::fs;
 use std::path::PathBuf;
 
-use crate::fixtures::counting_seed;
+use sha2::{Digest, Sha256};
+
+use crate::fixtures::{counting_seed, hex};
 use crate::sandbox::{Sandbox, assert_message, stderr};
 
 /// A sandbox with a copy of every file in `folder`.
@@ -122,5 +124,36 @@ fn foreign_files_are_named() {
     ] {
         s.fails(command, &[cause]);
         assert!(!stderr(&s.run(command)).contains("damaged"), "{command}");
+    }
+}
+
+/// Each case is `name: value` lines, an empty line, and the file.
+#[test]
+#[ignore = "needs KYBER_VECTORS"]
+fn hybrid_cases_of_age() {
+    let s = copy_of("hybrid/age");
+    let cases = s.files();
+    assert_eq!(cases.len(), 19);
+    for (name, case) in cases {
+        let (fields, file) = case.split_at(memchr::memmem::find(&case, b"\n\n").unwrap() + 2);
+        let values = |field: &str| -> Vec<&str> {
+            let lines = str::from_utf8(fields).unwrap().lines();
+            lines.filter_map(|line| line.strip_prefix(field)?.strip_prefix(": ")).collect()
+        };
+        s.write("key", values("identity").join("\n"));
+        match values("compressed")[..] {
+            ["zlib"] => s.write(&name, miniz_oxide::inflate::decompress_to_vec_zlib(file).unwrap()),
+            _ => s.write(&name, file),
+        }
+        let command = format!("decrypt -i key {name}");
+        match values("expect")[0] {
+            "success" => assert_eq!(hex(&Sha256::digest(s.ok(&command))), values("payload")[0]),
+            // Its fault is in a classic stanza, which only a classic key would try.
+            _ if name == "hybrid_x25519_arg" => s.fails(&command, &["is for a classic age key"]),
+            "no match" if name == "hybrid_uppercase" => s.fails(&command, &["an unknown kind"]),
+            "no match" => s.fails(&command, &["wrong key"]),
+            "header failure" => s.fails(&command, &["header is malformed"]),
+            other => panic!("{name} expects {other}"),
+        }
     }
 }

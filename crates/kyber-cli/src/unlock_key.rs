@@ -1,5 +1,5 @@
 //! Opens encrypted PKCS#8: PBES2 (RFC 8018) as other programs write it. The `pkcs5` crate, with which
-//! `encrypt.rs` writes, would refuse a salt of over 32 bytes and AES-GCM's standard parameters.
+//! `lock_key.rs` writes, would refuse a salt of over 32 bytes and AES-GCM's standard parameters.
 
 use aes::cipher::consts::{U12, U13, U14, U15, U16};
 use aes::cipher::{BlockCipherDecrypt, BlockCipherEncrypt, BlockModeDecrypt, KeyInit, KeyIvInit};
