@@ -104,5 +104,17 @@ fn seeds() -> Vec<Vec<u8>> {
             format!("\u{feff}{}", String::from_utf8_lossy(&armored).replace('\n', "\r\n> "));
         files.extend([binary, armored, utf16(&quoted, u16::to_le_bytes)]);
     }
+    // A short run may not find every refusal by itself. These places are in the magic, the tag, the key and the payload.
+    let whole = files[0].clone();
+    for (at, byte) in [
+        (0, b'x'),
+        (26, b'x'),
+        (26, b'\0'),
+        (100, b'A'),
+        (101, b'B'),
+        (whole.len() - 1, !whole[whole.len() - 1]),
+    ] {
+        files.push([&whole[..at], &[byte], &whole[at + 1..]].concat());
+    }
     files.into_iter().map(|file| [&[100], &file[..]].concat()).collect()
 }
