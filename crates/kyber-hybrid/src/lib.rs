@@ -49,8 +49,6 @@
 #[cfg(any(feature = "hpke", feature = "pkix"))]
 extern crate alloc;
 
-#[cfg(any(feature = "hazmat", feature = "hpke"))]
-mod drawn;
 #[cfg(feature = "pkix")]
 mod pkix;
 mod prepared;

@@ -108,7 +108,8 @@ impl XWing {
             Depth::COPIES,
             #[inline(always)]
             || {
-                let Ok(sent) = self.encapsulate_with_rng(ek, &mut crate::drawn::Drawn(randomness));
+                let Ok(sent) =
+                    self.encapsulate_with_rng(ek, &mut kyber_simd::backend::Drawn(randomness));
                 sent
             },
         )

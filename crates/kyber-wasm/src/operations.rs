@@ -1,10 +1,10 @@
 //! Each operation, from the columns of a table to `kyber-batch` and back.
 
 use alloc::{boxed::Box, rc::Rc, vec::Vec};
-use core::{cell::RefCell, convert::Infallible, slice};
+use core::{cell::RefCell, slice};
 
+use kyber_batch::backend::Drawn;
 use kyber_batch::backend::parts::{self, KeyParts};
-use kyber_batch::rand_core::{TryCryptoRng, TryRng, utils};
 use kyber_batch::{
     Batch, Ciphertext, DecapsulationKey, EncapsulationKey, Error, ExpandedKey, ParameterSet, Seed,
     SharedSecret, kem,
@@ -163,25 +163,3 @@ fn write_secrets(mut rows: Rows<'_>, secrets: &[SharedSecret]) {
         *cell = *secret.as_bytes();
     }
 }
-
-/// Hands out the bytes that JavaScript has drawn from `crypto.getRandomValues`.
-struct Drawn<'a>(&'a [u8]);
-
-impl TryRng for Drawn<'_> {
-    type Error = Infallible;
-
-    fn try_fill_bytes(&mut self, bytes: &mut [u8]) -> Result<(), Infallible> {
-        bytes.copy_from_slice(self.0.split_off(..bytes.len()).expect("each row has its bytes"));
-        Ok(())
-    }
-
-    fn try_next_u32(&mut self) -> Result<u32, Infallible> {
-        utils::next_word_via_fill(self)
-    }
-
-    fn try_next_u64(&mut self) -> Result<u64, Infallible> {
-        utils::next_word_via_fill(self)
-    }
-}
-
-impl TryCryptoRng for Drawn<'_> {}

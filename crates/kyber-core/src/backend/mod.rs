@@ -42,7 +42,7 @@ pub use self::plain::{Ntt, PlainKernels};
 pub use self::poly::{
     ENCODED_POLY_LEN, EncodedPoly, Multiplicands, N, Noise, NttPoly, Poly, Row, is_within,
 };
-pub use self::randomness::{Draw, draw_from};
+pub use self::randomness::{Draw, Drawn, draw_from};
 pub use self::stack::{Depth, wipe_stack, with_wiped_stack};
 pub use self::wipe::{Plain, Wiped};
 pub use self::workspace::{MatrixUse, Workspace};

@@ -1,6 +1,8 @@
-//! Drawing the random bytes of many items, for batches on a CPU or a GPU.
+//! Drawing the random bytes of many items, for batches on a CPU or a GPU, and handing on bytes that were drawn before.
 
-use rand_core::TryCryptoRng;
+use core::convert::Infallible;
+
+use rand_core::{TryCryptoRng, TryRng, utils};
 
 /// Fills a buffer with the random bytes of several items, in order. The second argument is how many
 /// each item takes.
@@ -20,3 +22,25 @@ pub fn draw_from<R: TryCryptoRng + ?Sized, E>(
         Ok(())
     }
 }
+
+/// A generator that hands out bytes which were drawn before, in order. It panics if they run out.
+pub struct Drawn<'a>(pub &'a [u8]);
+
+impl TryRng for Drawn<'_> {
+    type Error = Infallible;
+
+    fn try_fill_bytes(&mut self, bytes: &mut [u8]) -> Result<(), Infallible> {
+        bytes.copy_from_slice(self.0.split_off(..bytes.len()).expect("enough were drawn"));
+        Ok(())
+    }
+
+    fn try_next_u32(&mut self) -> Result<u32, Infallible> {
+        utils::next_word_via_fill(self)
+    }
+
+    fn try_next_u64(&mut self) -> Result<u64, Infallible> {
+        utils::next_word_via_fill(self)
+    }
+}
+
+impl TryCryptoRng for Drawn<'_> {}

@@ -29,13 +29,12 @@ use hpke::aead::ChaCha20Poly1305;
 use hpke::kdf::HkdfSha256;
 use hpke::{Deserializable, HpkeError, OpModeR, OpModeS, Serializable};
 use kyber_simd::Error;
-use kyber_simd::backend::{Depth, Wiped, with_wiped_stack};
+use kyber_simd::backend::{Depth, Drawn, Wiped, with_wiped_stack};
 use kyber_simd::rand_core::TryCryptoRng;
 use zeroize::Zeroizing;
 
 use self::adapter::{EncappedKey, Kem};
 use self::kems::{Algorithm, Private, Public};
-use crate::drawn::Drawn;
 
 /// A key to seal to: the `EncapsulationKey` of X-Wing, or of an ML-KEM parameter set. The trait is sealed.
 ///
