@@ -51,7 +51,7 @@ impl Locked {
 fn binary_form(mut source: Source) -> Result<(Box<dyn Read + Send>, Option<u64>)> {
     let (size, start) = (source.size, source.peek(4 * MAGIC.len())?);
     if start.is_empty() {
-        return Err(Problem::new("the file is empty").remedy("check the step that was to write it"));
+        return Err(Problem::empty_file());
     }
     if start.starts_with(MAGIC) || MAGIC.starts_with(start) {
         return Ok((Box::new(source.into_reader()), size));

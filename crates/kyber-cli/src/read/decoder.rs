@@ -57,7 +57,7 @@ impl<P: Set> Decoder<P> {
             record,
             |raw| match P::seed_from_bytes(raw) {
                 Ok(seed) => Ok(PrivateKey::Seed(seed)),
-                Err(_) => P::key_from_expanded(self.backend, raw).map(whole),
+                Err(_) => P::tried_key_from_expanded(self.backend, raw).map(whole),
             },
             |der| match lone_seed::<P>(der) {
                 Some(seed) => Some(Ok(PrivateKey::Seed(seed))),

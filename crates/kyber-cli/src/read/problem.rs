@@ -44,6 +44,10 @@ impl Problem {
         Self::new(cause).remedy("check that this is the right file, and which program wrote it")
     }
 
+    pub fn empty_file() -> Self {
+        Self::new("the file is empty").remedy("check the step that was to write it")
+    }
+
     pub fn remedy(self, remedy: impl Into<String>) -> Self {
         Self { remedy: Some(remedy.into()), ..self }
     }

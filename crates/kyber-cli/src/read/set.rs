@@ -29,6 +29,10 @@ pub trait Set: Sized + Send + Sync + 'static {
     fn key_from_seed(backend: Backend, seed: &Self::Seed) -> Self::Private;
     /// Reads a raw private key that is no seed.
     fn key_from_expanded(backend: Backend, bytes: &[u8]) -> Checked<Self::Private>;
+    /// The same for bytes from a file, which get every check that there is.
+    fn tried_key_from_expanded(backend: Backend, bytes: &[u8]) -> Checked<Self::Private> {
+        Self::key_from_expanded(backend, bytes)
+    }
 
     fn public_half(key: &Self::Private) -> &Self::Public;
     fn seed(key: &Self::Private) -> Option<&[u8]>;
@@ -111,8 +115,12 @@ impl<P: Lattice> Set for P {
         Kem::with_backend(backend).key_from_seed(seed)
     }
 
-    /// The checks of FIPS 203 do not cover the secret vector, so the key is tried as well.
     fn key_from_expanded(backend: Backend, bytes: &[u8]) -> Checked<Self::Private> {
+        Kem::with_backend(backend).key_from_expanded_bytes(bytes)
+    }
+
+    /// The checks of FIPS 203 do not cover the secret vector, so the key is tried as well.
+    fn tried_key_from_expanded(backend: Backend, bytes: &[u8]) -> Checked<Self::Private> {
         let kem = Kem::with_backend(backend);
         let key = kem.key_from_expanded_bytes(bytes)?;
         let (ciphertext, sent) = kem.encapsulate(key.encapsulation_key())?;

@@ -162,7 +162,7 @@ fn alphabet_of(text: &[u8]) -> Result<Alphabet> {
     let dialect = if is_url { Alphabet::Base64Url } else { Alphabet::Base64 };
     let is_padded = digits::lines(text).any(|line| line.trim_ascii().ends_with(b"="));
     if hex.is_empty() {
-        Err(Problem::new("the file is empty").remedy("check the step that was to write it"))
+        Err(Problem::empty_file())
     } else if is_mostly(Alphabet::Hex, &hex) && !is_padded {
         Ok(Alphabet::Hex)
     } else if is_mostly(dialect, &base64) && base64.len() >= MIN_BASE64 {
