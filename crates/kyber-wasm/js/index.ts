@@ -1,5 +1,6 @@
 // ML-KEM (FIPS 203) and round-3 Kyber. `types.ts` is the interface, `kem.ts` and `prepared.ts` implement it
 // over `table.ts`, and `bindings.js` is what wasm-bindgen makes of `src/lib.rs`.
+// Cloudflare Workers enter through `workerd.ts`.
 
 import { Algorithm } from "./bindings.js";
 import { createKem } from "./kem.js";

@@ -18,6 +18,11 @@ interface NodeGlobals {
   process?: { getBuiltinModule?(name: "fs/promises"): { readFile(path: URL): Promise<BufferSource> } };
 }
 
+/** Finds the package's own SIMD or scalar module. */
+type Finder = (simd: boolean) => URL | Promise<WebAssembly.Module>;
+
+const REMEDY = "Pass kyber-wasm/simd.wasm yourself, as init({ module }); in a Cloudflare Worker, import that file.";
+
 let loading: Promise<Loaded> | undefined;
 let table: Table | undefined;
 
@@ -27,7 +32,11 @@ let table: Table | undefined;
  * Later calls give the result of the first, whatever their options. After a failure, it can be tried again.
  */
 export function init(options: InitOptions = {}): Promise<Loaded> {
-  loading ??= load(options).catch((error: unknown) => {
+  return loadOnce(options, urlBesideScript);
+}
+
+export function loadOnce(options: InitOptions, find: Finder): Promise<Loaded> {
+  loading ??= load(options, find).catch((error: unknown) => {
     loading = undefined;
     throw error;
   });
@@ -42,29 +51,39 @@ export function loadedTable(): Table {
   return table;
 }
 
-async function load(options: InitOptions): Promise<Loaded> {
+async function load(options: InitOptions, find: Finder): Promise<Loaded> {
   if (describe(options) !== describe({})) {
     throw new TypeError(`kyber-wasm: init takes options such as { module }, but its argument is ${describe(options)}`);
   }
   if (typeof WebAssembly === "undefined" || typeof globalThis.crypto?.getRandomValues !== "function") {
     throw new Error("kyber-wasm needs WebAssembly and crypto.getRandomValues, and one is missing here");
   }
-  const source = options.module ?? bundledModule(options.simd ?? true);
+  const source = options.module ?? (await findOwnModule(options.simd ?? true, find));
   try {
     const { memory } = await instantiate({ module_or_path: await readIfFile(source) });
     table = new Table(memory);
   } catch (cause) {
     const what = typeof source === "string" || source instanceof URL ? source : "the given module";
-    throw new Error(`kyber-wasm: cannot load ${what}: ${cause}`, { cause });
+    throw new Error(`kyber-wasm: cannot load ${what}: ${cause}${options.module ? "" : `. ${REMEDY}`}`, { cause });
   }
   return Object.freeze({ simd: has_simd() });
 }
 
-function bundledModule(simd: boolean): URL {
-  // Bundlers find the files by this very pattern.
-  return simd && WebAssembly.validate(SMALLEST_SIMD_MODULE)
-    ? new URL("./simd.wasm", import.meta.url)
-    : new URL("./scalar.wasm", import.meta.url);
+async function findOwnModule(simd: boolean, find: Finder): Promise<URL | WebAssembly.Module> {
+  try {
+    return await find(simd && WebAssembly.validate(SMALLEST_SIMD_MODULE));
+  } catch (cause) {
+    throw new Error(`kyber-wasm: cannot find its module: ${cause}. ${REMEDY}`, { cause });
+  }
+}
+
+function urlBesideScript(simd: boolean): URL {
+  try {
+    // Bundlers find the files by this very pattern.
+    return simd ? new URL("./simd.wasm", import.meta.url) : new URL("./scalar.wasm", import.meta.url);
+  } catch (cause) {
+    throw new Error("import.meta.url is undefined here, or is not the address of a file", { cause });
+  }
 }
 
 /** Node's `fetch` does not read files. */

@@ -1,36 +1,19 @@
 // The packed tarball, installed in a copy of app/ and used as its users will.
 
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
-import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { homedir, tmpdir } from "node:os";
-import { join, resolve } from "node:path";
+import { readdirSync, readFileSync } from "node:fs";
+import { homedir } from "node:os";
+import { join } from "node:path";
 import { after, test } from "node:test";
 import { gzipSync } from "node:zlib";
-import { ml_kem768 } from "@noble/post-quantum/ml-kem.js";
 import * as vite from "vite";
 import { launch } from "../scripts/chromium.js";
 import { serve } from "../scripts/serve.js";
+import { app, run, source, success } from "./installed.js";
 
-const source = resolve(import.meta.dirname, "..");
-const app = mkdtempSync(join(tmpdir(), "kyber-wasm-"));
 const dist = join(app, "node_modules/kyber-wasm/dist");
-const run = (program, ...args) => execFileSync(program, args, { cwd: app, encoding: "utf8", stdio: "pipe" });
-
-cpSync(join(source, "test/app"), app, { recursive: true });
-writeFileSync(join(app, "package.json"), '{ "type": "module" }');
-// Without scripts, since a new build would replace dist/ under the other tests.
-const tarball = run("npm", "pack", "--ignore-scripts", source).trim();
-run("npm", "install", "--offline", `./${tarball}`);
-
 const browser = await launch();
-after(async () => {
-  await browser.close();
-  rmSync(app, { recursive: true });
-});
-
-const publicKey = [...ml_kem768.keygen(Uint8Array.from({ length: 64 }, (_, i) => i)).publicKey];
-const success = (simd) => ({ simd, agreed: true, publicKey });
+after(() => browser.close());
 
 /** Runs a module that has `kyber`, `exchange` and `assert`, and returns the value of its `result`. */
 function inNode(code, ...flags) {
