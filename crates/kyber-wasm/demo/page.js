@@ -1,6 +1,5 @@
 import { init, mlKem768 } from "../dist/index.js";
-
-/** @typedef {import("./worker.js").Speeds} Speeds */
+import { timeBuilds } from "./speeds.js";
 
 /** @param {string} id */
 const element = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
@@ -23,31 +22,19 @@ function exchange() {
   element("verdict").className = sent === received ? "good" : "bad";
 }
 
-/** A page loads one build, so each is timed in a worker. @param {boolean} simd @returns {Promise<Speeds>} */
-function timeBuild(simd) {
-  element("status").textContent = `Timing the ${simd ? "SIMD" : "scalar"} build…`;
-  const worker = new Worker(new URL("./worker.js", import.meta.url), { type: "module" });
-  return new Promise((resolve, reject) => {
-    worker.onmessage = ({ data }) => resolve(data);
-    worker.onerror = ({ message }) => reject(new Error(message ?? "the worker did not start"));
-    worker.postMessage(simd);
-  }).finally(() => worker.terminate());
-}
-
-/** @param {Speeds} scalar @param {Speeds | undefined} simd */
-function showSpeeds(scalar, simd) {
+/** @param {import("./speeds.js").Speed[]} speeds */
+function showSpeeds(speeds) {
   const table = /** @type {HTMLTableElement} */ (element("speeds"));
-  const figure = (/** @type {number} */ time) => time.toFixed(time < 3 ? 2 : 1);
-  for (const [title, times] of Object.entries(scalar)) {
+  const figure = (/** @type {number | undefined} */ time) => time?.toFixed(time < 3 ? 2 : 1) ?? "–";
+  for (const title of new Set(speeds.map(({ section }) => section))) {
     const body = table.createTBody();
     body
       .insertRow()
       .append(Object.assign(document.createElement("th"), { scope: "rowgroup", colSpan: 4, textContent: title }));
-    for (const [name, slow] of Object.entries(times)) {
-      const fast = simd?.[title]?.[name];
+    for (const { name, scalar, simd, gain } of speeds.filter(({ section }) => section === title)) {
       const row = body.insertRow();
       row.append(Object.assign(document.createElement("th"), { scope: "row", textContent: name }));
-      for (const text of [figure(slow), ...(fast ? [figure(fast), `${(slow / fast).toFixed(1)}×`] : ["–", "–"])]) {
+      for (const text of [figure(scalar), figure(simd), gain ? `${gain.toFixed(1)}×` : "–"]) {
         row.insertCell().textContent = text;
       }
     }
@@ -59,9 +46,12 @@ try {
   element("again").addEventListener("click", exchange);
   element("tamper").addEventListener("change", exchange);
   exchange();
-  showSpeeds(await timeBuild(false), simd ? await timeBuild(true) : undefined);
-  element("status").textContent =
-    `Microseconds per operation, with the calls from JavaScript.${simd ? "" : " This browser has no SIMD."}`;
+  element("status").textContent = "Timing, for about a quarter of a minute…";
+  showSpeeds(await timeBuilds(simd));
+  const note = simd
+    ? "The builds take turns, and a gain is the median of the ratios of their turns."
+    : "This browser has no SIMD.";
+  element("status").textContent = `Microseconds per operation, with the calls from JavaScript. ${note}`;
 } catch (error) {
   element("status").textContent = String(error);
   element("status").className = "bad";

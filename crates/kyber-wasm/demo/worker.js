@@ -1,19 +1,21 @@
-// Times one build, and answers with the microseconds of each job in each section.
+// Holds one build, and times a round of a job whenever the page asks for one.
 
 import { Kernel, repeat_kernel } from "../dist/bindings.js";
 import { init, mlKem768 } from "../dist/index.js";
 import { bulkJobs, singleJobs } from "./jobs.js";
-import { measure } from "./timing.js";
+import { timeRound } from "./timing.js";
 
-const ROUNDS = 5;
+/** @typedef {import("./timing.js").Job} Job */
+/** @typedef {{ section: string, name: string }} Title */
 
-/** @typedef {Record<string, Record<string, number>>} Speeds */
+/** @type {Job[]} */
+let jobs = [];
 
 /** @param {Kernel} kernel */
 const kernelJob = (kernel) => ({ items: 1000, run: () => repeat_kernel(kernel, 1000) });
 
-/** @param {boolean} simd */
-async function timeBuild(simd) {
+/** Loads a build, and returns the title of each job. @param {boolean} simd @returns {Promise<Title[]>} */
+async function load(simd) {
   await init({ simd });
   const sections = {
     "One at a time": singleJobs(mlKem768),
@@ -24,13 +26,13 @@ async function timeBuild(simd) {
       "Inverse NTT": kernelJob(Kernel.InverseNtt),
     },
   };
-  /** @type {Speeds} */
-  const speeds = {};
-  for (const [title, jobs] of Object.entries(sections)) {
-    const times = await measure(Object.values(jobs), ROUNDS);
-    speeds[title] = Object.fromEntries(Object.keys(jobs).map((name, i) => [name, Number(times[i])]));
-  }
-  return speeds;
+  jobs = Object.values(sections).flatMap((section) => Object.values(section));
+  return Object.entries(sections).flatMap(([section, named]) => Object.keys(named).map((name) => ({ section, name })));
 }
 
-addEventListener("message", ({ data }) => timeBuild(data).then(postMessage, reportError));
+/** The first request names the build, and each later one a job. @param {{ simd: boolean } | { job: number }} request */
+async function answer(request) {
+  return "simd" in request ? load(request.simd) : timeRound(/** @type {Job} */ (jobs[request.job]));
+}
+
+addEventListener("message", ({ data }) => answer(data).then(postMessage, reportError));

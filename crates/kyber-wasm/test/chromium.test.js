@@ -23,6 +23,33 @@ for (const build of ["simd", "scalar"]) {
   });
 }
 
+test("the demonstration page times each job in the two builds by turns", async () => {
+  const page = await browser.newPage();
+  await page.goto(`${server.url}test/suite/`);
+  // Stand-ins for the workers, on a machine that is five times slower from the middle of the run on.
+  const speeds = await page.evaluate(async () => {
+    let turns = 0;
+    globalThis.Worker = class {
+      postMessage(request) {
+        this.simd ??= request.simd;
+        const time = () => (request.job + 1) * (this.simd ? 1 : 3) * (turns++ < 41 ? 1 : 5);
+        this.onmessage({ data: "job" in request ? time() : [{ name: "first" }, { name: "second" }] });
+      }
+      terminate() {}
+    };
+    const { timeBuilds } = await import("/demo/speeds.js");
+    return [...(await timeBuilds(true)), ...(await timeBuilds(false))];
+  });
+  assert.deepEqual(
+    speeds.map(({ gain }) => gain),
+    [3, 3, undefined, undefined],
+  );
+  assert.deepEqual(
+    speeds.slice(2).map(({ scalar }) => scalar),
+    [15, 30],
+  );
+});
+
 test("the demonstration page exchanges a key and fills its table", async () => {
   const page = await browser.newPage();
   const errors = [];
