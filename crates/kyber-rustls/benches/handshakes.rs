@@ -13,7 +13,7 @@ use kyber_rustls::{Backend, Groups, KeyPool, MlKem768, MlKem1024};
 use kyber_workspace::timing::{interleave, microseconds};
 use rustls::NamedGroup;
 
-use self::peers::{GROUPS, Group, Peers, ours, theirs};
+use self::peers::{GROUPS, Group, Peers, ours, provider, theirs};
 
 const ROUNDS: usize = 200;
 const EXCHANGES_PER_ROUND: usize = 8;
@@ -87,7 +87,7 @@ fn compare(backend: Backend, name: NamedGroup) {
         fillings.extend(pool.refill());
         exchanges(contenders[turn / 2])[turn % 2]
     });
-    let peers = contenders.map(|group| Peers::new(&[group], &[group]));
+    let peers = contenders.map(|group| provider(&[group])).map(|side| Peers::new(&side, &side));
     let handshakes = interleave(peers.len(), ROUNDS, |index, _| {
         fillings.extend(pool.refill());
         microseconds(HANDSHAKES_PER_ROUND, || drop(black_box(peers[index].handshake().unwrap())))

@@ -1,5 +1,5 @@
-//! A TLS client with the five ML-KEM groups and a key pool. It prints the negotiated group, and then the
-//! server's answer to `GET /`.
+//! A TLS client on ring, with the five ML-KEM groups and a key pool. It prints the negotiated group, and
+//! then the server's answer to `GET /`.
 //!
 //! `client CERT HOST:PORT [GROUP]` trusts the certificates in the PEM file CERT, and offers only GROUP
 //! if one is named.
@@ -36,7 +36,8 @@ fn main() -> ExitCode {
 fn fetch(cert: &str, address: &str, group: Option<&str>) -> Result<(), Box<dyn Error>> {
     // One connection gains nothing from a pool. A proxy would keep this one for as long as it runs.
     let pool = KeyPool::new(256).fill_in_background()?;
-    let mut provider = rustls::crypto::aws_lc_rs::default_provider();
+    #[expect(deprecated, reason = "ring has no post-quantum key exchange until `add_to`")]
+    let mut provider = rustls::crypto::ring::default_provider();
     Groups::new().pool_768(&pool).add_to(&mut provider);
     if let Some(group) = group {
         keep_only(group, &mut provider)?;

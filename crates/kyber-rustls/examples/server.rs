@@ -1,4 +1,4 @@
-//! A TLS server with the five ML-KEM groups. It answers any request line with the negotiated group.
+//! A TLS server on ring, with the five ML-KEM groups. It answers any request with the negotiated group.
 //!
 //! `server CERT KEY ADDRESS` takes a certificate chain and its key in PEM. Port 0 picks a free port.
 
@@ -37,7 +37,8 @@ fn serve(cert: &str, key: &str, address: &str) -> Result<Infallible, Box<dyn Err
     }
     let key = PrivateKeyDer::from_pem_file(key).map_err(|error| format!("{key}: {error}"))?;
 
-    let mut provider = rustls::crypto::aws_lc_rs::default_provider();
+    #[expect(deprecated, reason = "ring has no post-quantum key exchange until `add_to`")]
+    let mut provider = rustls::crypto::ring::default_provider();
     kyber_rustls::add_to(&mut provider);
     let config = ServerConfig::builder_with_provider(provider.into())
         .with_safe_default_protocol_versions()?

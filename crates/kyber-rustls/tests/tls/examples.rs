@@ -1,4 +1,5 @@
 //! The two examples as programs: with each other, and with OpenSSL 3.5, which `KYBER_OPENSSL` names.
+//! Both use ring, so these are the tests of that provider against OpenSSL.
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
@@ -130,6 +131,23 @@ fn openssl_is_the_client() {
             assert_eq!(output.matches(", ClientHello").count(), hellos, "{groups}");
         }
     }
+}
+
+#[test]
+#[ignore = "needs KYBER_OPENSSL"]
+fn with_openssls_defaults_both_roles_get_x25519_ml_kem_768() {
+    let site = Site::new();
+    let server = site.our_server();
+    let output = site.ok(&format!(
+        "openssl s_client -connect {} -CAfile cert.pem -verify_return_error -ign_eof",
+        server.address
+    ));
+    assert!(output.contains("Negotiated TLS1.3 group: X25519MLKEM768\n"), "{output}");
+
+    let line = "openssl s_server -accept 127.0.0.1:0 -cert cert.pem -key key.pem -www";
+    let server = site.serve(line, "ACCEPT ");
+    let output = site.ok(&format!("client cert.pem {}", server.address));
+    assert!(output.starts_with("negotiated X25519MLKEM768\n"), "{output}");
 }
 
 #[test]

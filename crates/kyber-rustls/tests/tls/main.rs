@@ -4,8 +4,10 @@ mod examples;
 #[cfg(unix)]
 mod fork;
 mod handshakes;
+mod hybrids_only;
 mod malformed;
 mod peers;
 mod pool;
 mod provider;
+mod sides;
 mod wiping;

@@ -1,10 +1,13 @@
 //! A peer that sends a bad share gets the alert `illegal_parameter`.
 
 use kyber_rustls::Groups;
-use rustls::crypto::{ActiveKeyExchange, CompletedKeyExchange, SharedSecret, SupportedKxGroup};
+use rustls::crypto::{
+    ActiveKeyExchange, CompletedKeyExchange, CryptoProvider, SharedSecret, SupportedKxGroup,
+};
 use rustls::{AlertDescription, Connection, Error, NamedGroup, PeerMisbehaved};
 
-use crate::peers::{GROUPS, Peers, deliver, ours, theirs};
+use crate::peers::{GROUPS, Peers, deliver, provider, theirs};
+use crate::sides::{only, ring_and_aws_lc_with};
 
 const INVALID_SHARE: Error = Error::PeerMisbehaved(PeerMisbehaved::InvalidKeyShare);
 
@@ -45,8 +48,8 @@ impl Faulty {
         share
     }
 
-    fn leak(self) -> &'static Self {
-        Box::leak(Box::new(self))
+    fn provider(self) -> CryptoProvider {
+        provider(&[Box::leak(Box::new(self))])
     }
 }
 
@@ -90,6 +93,11 @@ fn cases() -> impl Iterator<Item = Faulty> {
         .flat_map(|(fault, names)| names.iter().map(move |&name| Faulty(name, fault)))
 }
 
+/// Our group of that name, in ring and in aws-lc-rs, since each provider checks its own points.
+fn ours(name: NamedGroup) -> [CryptoProvider; 2] {
+    ring_and_aws_lc_with(&Groups::new()).map(|provider| only(&[name], &provider))
+}
+
 fn refuses(receiver: &mut Connection, sender: &mut Connection, case: Faulty) {
     assert_eq!(deliver(sender, receiver), Err(INVALID_SHARE), "{case:?}");
     let alert = Error::AlertReceived(AlertDescription::IllegalParameter);
@@ -99,35 +107,37 @@ fn refuses(receiver: &mut Connection, sender: &mut Connection, case: Faulty) {
 #[test]
 fn our_server_refuses_a_bad_share() {
     for case in cases().chain(GROUPS.map(|name| Faulty(name, Fault::Unreduced))) {
-        let peers = Peers::new(&[case.leak()], &[ours(&Groups::new(), case.0)]);
-        let (mut client, mut server) = peers.connect();
-        refuses(&mut server, &mut client, case);
+        for ours in ours(case.0) {
+            let (mut client, mut server) = Peers::new(&case.provider(), &ours).connect();
+            refuses(&mut server, &mut client, case);
+        }
     }
 }
 
 #[test]
 fn our_client_refuses_a_bad_share() {
     for case in cases() {
-        let peers = Peers::new(&[ours(&Groups::new(), case.0)], &[case.leak()]);
-        let (mut client, mut server) = peers.connect();
-        deliver(&mut client, &mut server).unwrap();
-        refuses(&mut client, &mut server, case);
+        for ours in ours(case.0) {
+            let (mut client, mut server) = Peers::new(&ours, &case.provider()).connect();
+            deliver(&mut client, &mut server).unwrap();
+            refuses(&mut client, &mut server, case);
+        }
     }
 }
 
 #[test]
 fn an_altered_ciphertext_gives_another_secret() {
     for name in GROUPS {
-        let peers =
-            Peers::new(&[ours(&Groups::new(), name)], &[Faulty(name, Fault::Unreduced).leak()]);
-        assert_eq!(peers.handshake().err(), Some(Error::DecryptError), "{name:?}");
+        for ours in ours(name) {
+            let peers = Peers::new(&ours, &Faulty(name, Fault::Unreduced).provider());
+            assert_eq!(peers.handshake().err(), Some(Error::DecryptError), "{name:?}");
+        }
     }
 }
 
 #[test]
 fn every_wrong_length_is_an_error() {
-    for name in GROUPS {
-        let group = ours(&Groups::new(), name);
+    for group in GROUPS.into_iter().flat_map(ours).map(|provider| provider.kx_groups[0]) {
         let offer = group.start().unwrap().pub_key().to_vec();
         let answer = group.start_and_complete(&offer).unwrap().pub_key;
         let resized =

@@ -23,6 +23,10 @@ pub const GROUPS: [NamedGroup; 5] = [
     NamedGroup::MLKEM1024,
 ];
 
+/// The curves of the three hybrids, in the same order.
+pub const CURVES: [NamedGroup; 3] =
+    [NamedGroup::X25519, NamedGroup::secp256r1, NamedGroup::secp384r1];
+
 /// A self-signed ECDSA P-256 certificate.
 pub static IDENTITY: LazyLock<CertifiedKey<KeyPair>> = LazyLock::new(|| {
     let signing_key = KeyPair::generate_for(&rcgen::PKCS_ECDSA_P256_SHA256).unwrap();
@@ -37,8 +41,7 @@ pub fn provider(groups: &[Group]) -> CryptoProvider {
 
 /// Our groups and the curves. They start from the curves alone, so no ML-KEM of aws-lc can stand in.
 pub fn all_ours(groups: &Groups) -> Vec<Group> {
-    let curves = [NamedGroup::X25519, NamedGroup::secp256r1, NamedGroup::secp384r1];
-    let mut provider = provider(&curves.map(theirs));
+    let mut provider = provider(&CURVES.map(theirs));
     groups.add_to(&mut provider);
     provider.kx_groups
 }
@@ -58,11 +61,11 @@ pub struct Peers {
 }
 
 impl Peers {
-    pub fn new(client_groups: &[Group], server_groups: &[Group]) -> Self {
+    pub fn new(client: &CryptoProvider, server: &CryptoProvider) -> Self {
         let certificate = IDENTITY.cert.der();
         let mut roots = RootCertStore::empty();
         roots.add(certificate.clone()).unwrap();
-        let mut client = ClientConfig::builder_with_provider(provider(client_groups).into())
+        let mut client = ClientConfig::builder_with_provider(client.clone().into())
             .with_protocol_versions(&[&TLS13])
             .unwrap()
             .with_root_certificates(roots)
@@ -71,7 +74,7 @@ impl Peers {
         client.kx_selector = &KeyShares;
 
         let key = PrivateKeyDer::Pkcs8(IDENTITY.signing_key.serialize_der().into());
-        let mut server = ServerConfig::builder_with_provider(provider(server_groups).into())
+        let mut server = ServerConfig::builder_with_provider(server.clone().into())
             .with_protocol_versions(&[&TLS13])
             .unwrap()
             .with_no_client_auth()

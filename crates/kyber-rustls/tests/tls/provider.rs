@@ -3,7 +3,7 @@
 use kyber_rustls::{Backend, Groups, KeyPool};
 use rustls::NamedGroup::{self, *};
 use rustls::ProtocolVersion::{TLSv1_2, TLSv1_3};
-use rustls::crypto::aws_lc_rs;
+use rustls::crypto::{aws_lc_rs, ring};
 
 use crate::peers::{GROUPS, Group, all_ours, ours, provider, theirs};
 
@@ -22,8 +22,14 @@ fn same(a: Group, b: Group) -> bool {
 }
 
 #[test]
+fn ring_has_only_curves_of_its_own() {
+    assert_eq!(names(ring::ALL_KX_GROUPS), [secp384r1, X25519, secp256r1]);
+}
+
+#[test]
 fn ours_come_first_and_replace_the_providers() {
-    for before in [aws_lc_rs::DEFAULT_KX_GROUPS, aws_lc_rs::ALL_KX_GROUPS] {
+    for before in [ring::DEFAULT_KX_GROUPS, aws_lc_rs::DEFAULT_KX_GROUPS, aws_lc_rs::ALL_KX_GROUPS]
+    {
         let after = added_to(before);
         let curves = names(before).into_iter().filter(|name| !GROUPS.contains(name));
         assert_eq!(names(&after), GROUPS.into_iter().chain(curves).collect::<Vec<_>>());
