@@ -60,7 +60,7 @@ fn main() -> Result<()> {
         runs.sort_by(|a, b| a.ratio.total_cmp(&b.ratio));
         let median = &runs[(runs.len() - 1) / 2];
         let Run { subject, row, peer, ratio, .. } = median;
-        // A busy neighbour changes the times far more than the ratios.
+        // Noise changes the times far more than the ratios, and only ever adds to them.
         let microseconds = runs.iter().map(|run| run.microseconds).fold(f64::MAX, f64::min);
         let (lowest, highest) = (runs[0].ratio, runs[runs.len() - 1].ratio);
         println!(

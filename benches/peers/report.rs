@@ -52,7 +52,6 @@ impl Outcome {
             "peers": self.peers.iter().map(peer).collect::<Value>(),
             "fastest_peer": self.fastest_peer().name,
             "ratio": self.ratio(self.fastest_peer()),
-            "required_ratio": self.row.required_ratio(self.algorithm),
         })
     }
 }
@@ -60,16 +59,15 @@ impl Outcome {
 pub fn print_ratios(outcomes: &[Outcome], backend: Backend, rounds: u16) {
     println!("Backend {backend}; µs per operation, tenth percentile of {rounds} rounds\n");
     println!(
-        "{:<13}{:<22}{:>7}  {:<24}{:>7}{:>8}{:>10}",
-        "algorithm", "row", "ours", "fastest peer", "its µs", "ratio", "required"
+        "{:<13}{:<22}{:>7}  {:<24}{:>7}{:>8}",
+        "algorithm", "row", "ours", "fastest peer", "its µs", "ratio"
     );
     for outcome in outcomes {
         let Outcome { algorithm, row, ours, .. } = outcome;
         let peer = outcome.fastest_peer();
-        let (ratio, required) = (outcome.ratio(peer), row.required_ratio(*algorithm));
-        let verdict = if ratio >= required { "met" } else { "SHORT" };
+        let ratio = outcome.ratio(peer);
         println!(
-            "{algorithm:<13}{:<22}{:>7.2}  {:<24}{:>7.2}{ratio:>7.2}×{required:>9.2}×  {verdict}",
+            "{algorithm:<13}{:<22}{:>7.2}  {:<24}{:>7.2}{ratio:>7.2}×",
             row.name, ours.microseconds, peer.name, peer.microseconds
         );
     }

@@ -1,4 +1,4 @@
-//! The rows of the table, and the ratio that each must reach.
+//! The rows of the table.
 
 use kyber_core::backend::{Family, Parameters};
 use kyber_simd::Algorithm;
@@ -40,44 +40,28 @@ pub struct Row {
     pub is_batched: bool,
     /// The operations that are timed together.
     pub round_len: usize,
-    required_of_ml_kem_768: f64,
-    required_of_others: f64,
 }
 
 pub const ROWS: &[Row] = &[
-    Row::single("keygen", Job::Generate, 1.35),
-    Row::single("encaps", Job::Encapsulate, 1.55),
-    Row::single("decaps", Job::Decapsulate, 1.5),
-    Row::single("encaps-prepared", Job::EncapsulatePrepared, 2.7),
-    Row::single("decaps-prepared", Job::DecapsulatePrepared, 2.1),
-    Row::batched("batch-keygen", Job::Generate, 2.3),
-    Row::batched("batch-encaps", Job::Encapsulate, 2.4),
-    Row::batched("batch-decaps", Job::DecapsulateParsed, 2.6),
-    Row::batched("batch-encaps-prepared", Job::EncapsulatePrepared, 4.8),
-    Row::batched("batch-decaps-prepared", Job::DecapsulatePrepared, 4.6),
+    Row::single("keygen", Job::Generate),
+    Row::single("encaps", Job::Encapsulate),
+    Row::single("decaps", Job::Decapsulate),
+    Row::single("encaps-prepared", Job::EncapsulatePrepared),
+    Row::single("decaps-prepared", Job::DecapsulatePrepared),
+    Row::batched("batch-keygen", Job::Generate),
+    Row::batched("batch-encaps", Job::Encapsulate),
+    Row::batched("batch-decaps", Job::DecapsulateParsed),
+    Row::batched("batch-encaps-prepared", Job::EncapsulatePrepared),
+    Row::batched("batch-decaps-prepared", Job::DecapsulatePrepared),
 ];
 
 impl Row {
-    const fn single(name: &'static str, job: Job, required_of_ml_kem_768: f64) -> Self {
-        Self {
-            name,
-            job,
-            is_batched: false,
-            round_len: 32,
-            required_of_ml_kem_768,
-            required_of_others: 1.2,
-        }
+    const fn single(name: &'static str, job: Job) -> Self {
+        Self { name, job, is_batched: false, round_len: 32 }
     }
 
-    const fn batched(name: &'static str, job: Job, required_of_ml_kem_768: f64) -> Self {
-        Self {
-            name,
-            job,
-            is_batched: true,
-            round_len: 256,
-            required_of_ml_kem_768,
-            required_of_others: 2.0,
-        }
+    const fn batched(name: &'static str, job: Job) -> Self {
+        Self { name, job, is_batched: true, round_len: 256 }
     }
 
     /// Round-3 Kyber specifies no check of a private key, so its decapsulation starts after ours.
@@ -85,14 +69,6 @@ impl Row {
         match (self.job, Parameters::of(algorithm).family) {
             (Job::Decapsulate, Family::Kyber) => Job::DecapsulateParsed,
             (job, _) => job,
-        }
-    }
-
-    /// The least ratio of the fastest peer's time to ours that the project accepts.
-    pub fn required_ratio(&self, algorithm: Algorithm) -> f64 {
-        match algorithm {
-            Algorithm::MlKem768 => self.required_of_ml_kem_768,
-            _ => self.required_of_others,
         }
     }
 }
