@@ -5,10 +5,7 @@ use std::hint::black_box;
 use kem::{Decapsulate, Decapsulator, Encapsulate, Generate};
 use kyber_hybrid::{EncapsulationKey, Seed, XWing};
 use kyber_workspace::Stream;
-use kyber_workspace::timing::{interleave, microseconds};
-
-const ROUNDS: usize = 300;
-const REPEATS: usize = 20;
+use kyber_workspace::timing::{compare, print_heading};
 
 fn main() {
     let (x_wing, seed) = (XWing::new(), Stream::new("seed").array::<32>());
@@ -22,7 +19,7 @@ fn main() {
     let their_c = x_wing::Ciphertext::from(*c.as_bytes());
     assert_eq!(&their_dk.decapsulate(&their_c).0, secret.as_bytes());
 
-    println!("{:24} {:>8} {:>10} {:>6}", format!("{x_wing:?}"), "ours, µs", "x-wing, µs", "gain");
+    print_heading(&format!("{x_wing:?}"), "x-wing");
     compare(
         "keygen",
         |rng| x_wing.generate_with_rng(rng),
@@ -56,17 +53,4 @@ fn main() {
     );
     compare("decaps", |_| x_wing.decapsulate(&dk, &c), |_| their_dk.decapsulate(&their_c));
     compare("decaps, prepared", |_| private.decapsulate(&c), |_| their_dk.decapsulate(&their_c));
-}
-
-fn compare<A, B>(
-    operation: &str,
-    ours: impl Fn(&mut Stream) -> A,
-    theirs: impl Fn(&mut Stream) -> B,
-) {
-    let rng = &mut Stream::new(operation);
-    let times = interleave(2, ROUNDS, |contender, _| match contender {
-        0 => microseconds(REPEATS, || _ = black_box(ours(rng))),
-        _ => microseconds(REPEATS, || _ = black_box(theirs(rng))),
-    });
-    println!("{operation:24} {:8.1} {:10.1} {:6.2}", times[0], times[1], times[1] / times[0]);
 }

@@ -15,4 +15,5 @@ mod errors;
 mod heap;
 mod kem_traits;
 mod selection;
+mod two_step;
 mod types;

@@ -5,13 +5,14 @@ use std::panic::{RefUnwindSafe, UnwindSafe};
 
 use kyber_simd::{
     Algorithm, Backend, Ciphertext, DecapsulationKey, EncapsulationKey, Error, ExpandedKey, Kem,
-    ParameterSet, PreparedDecapsulationKey, PreparedEncapsulationKey, Seed, SharedSecret, kem_0_3,
+    MlKem768, ParameterSet, PreparedDecapsulationKey, PreparedEncapsulationKey, Seed, SharedSecret,
+    kem_0_3,
 };
 use kyber_workspace::fixtures::typed_key;
 use kyber_workspace::{test_each_algorithm, with_parameter_set};
 use zeroize::ZeroizeOnDrop;
 
-test_each_algorithm!(sizes, round_trips, debug_shows_no_secret);
+test_each_algorithm!(sizes, round_trips, private_keys_compare_whole, debug_shows_no_secret);
 
 /// FIPS 203, Table 3.
 fn sizes(algorithm: Algorithm) {
@@ -50,6 +51,52 @@ fn round_trips(algorithm: Algorithm) {
         assert_eq!(HashSet::from([&c, &other_c, &parsed]).len(), 2);
         assert_ne!(c, other_c);
         assert_ne!(secret, other_secret);
+    }
+    with_parameter_set!(algorithm, check());
+}
+
+#[test]
+fn arrays_have_the_length_of_their_algorithm() {
+    let kem = kyber_simd::kem::<MlKem768>();
+    let dk = kem.key_from_seed(&Seed::from(&[7; 64]));
+    assert_eq!(dk.seed().unwrap().as_bytes(), &[7; 64]);
+    let (c, secret) = kem.encapsulate_deterministic(dk.encapsulation_key(), &[0; 32]);
+
+    let public: [u8; 1184] = *dk.encapsulation_key().as_array();
+    let private: [u8; 2400] = *dk.to_expanded_bytes().as_array();
+    let wire: [u8; 1088] = *c.as_array();
+    assert_eq!(public, dk.encapsulation_key().as_bytes());
+    assert_eq!(kem.decapsulate_expanded(&private, &wire.into()).unwrap(), secret);
+    let shared: [u8; SharedSecret::LEN] = *secret.as_bytes();
+    assert_eq!(secret.as_ref(), shared);
+}
+
+fn private_keys_compare_whole(algorithm: Algorithm) {
+    fn check<P: ParameterSet>() {
+        let kem = kyber_simd::kem::<P>();
+        let [dk, other] = ["one", "other"].map(|label| typed_key(kem, label));
+        let (seed, expanded) = (dk.seed().unwrap(), dk.to_expanded_bytes());
+        let import = |bytes: &[u8]| kem.key_from_expanded_bytes(bytes).unwrap();
+        assert_eq!(dk, kem.key_from_seed(seed));
+        assert_eq!(dk, import(expanded.as_bytes()));
+
+        // These differ from it in the two ends of ŝ, in those of z, and in the public key alone.
+        let (s_hat_len, len) = (EncapsulationKey::<P>::LEN - 32, ExpandedKey::<P>::LEN);
+        for position in [0, s_hat_len - 1, len - 32, len - 1] {
+            let mut bytes = expanded.as_bytes().to_vec();
+            bytes[position] ^= 1;
+            assert_ne!(dk, import(&bytes), "{position}");
+        }
+        let (mut bytes, public) = (expanded.as_bytes().to_vec(), s_hat_len..len - 32);
+        bytes[public.clone()].copy_from_slice(&other.to_expanded_bytes().as_bytes()[public]);
+        assert_ne!(dk, import(&bytes));
+
+        assert_eq!(*seed, Seed::from(seed.as_bytes()));
+        for position in [0, 63] {
+            let mut bytes = *seed.as_bytes();
+            bytes[position] ^= 1;
+            assert_ne!(*seed, Seed::from(&bytes));
+        }
     }
     with_parameter_set!(algorithm, check());
 }

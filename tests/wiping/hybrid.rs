@@ -1,7 +1,4 @@
-//! X-Wing and HPKE leave no secret in dropped storage, or in the dead stack. `checks/profiles/run` runs this.
-
-mod secrets;
-mod stack;
+//! X-Wing and HPKE leave no secret in dropped storage, or in the dead stack.
 
 use std::hint::black_box;
 

@@ -2,7 +2,7 @@
 //!
 //! Only release builds promise a clean or a small stack, so debug builds list those tests as ignored.
 //! `checks/profiles/run` runs them under each profile. `tests/batch/memory.rs` searches a batch's scratch,
-//! and `hybrid.rs`, which is a test of `checks/profiles`, searches after X-Wing and HPKE.
+//! and `optional.rs`, which is a test of `checks/profiles`, searches after the parts that bring other crates.
 
 mod budget;
 mod dropped;

@@ -10,6 +10,7 @@ use kyber_batch::{
     Seed,
 };
 use kyber_simd::pkix::MlKemParameterSet;
+use kyber_simd::two_step::{State, TwoStep};
 use kyber_workspace::fixtures::typed_key;
 use kyber_workspace::{Stream, Tape, scope, test_each_algorithm, with_parameter_set};
 
@@ -56,6 +57,9 @@ fn search_after_each_operation<P: ParameterSet>() {
         after("clone of an expanded key", &mut || keep(&expanded.clone()));
         after("clone of a seed", &mut || keep(&seed.clone()));
         after("clone of a secret", &mut || keep(&secret.clone()));
+        after("Seed::from", &mut || keep(&Seed::<P>::from(seed.as_bytes())));
+        after("comparing seeds", &mut || keep(&(black_box(seed) == black_box(seed))));
+        after("comparing keys", &mut || keep(&(black_box(&dk) == black_box(&dk))));
         after("prepare", &mut || keep(&kem.prepare_decapsulation_key(&dk)));
         after("encapsulate", &mut || keep(&kem.encapsulate_with_rng(ek, &mut messages())));
         after("decapsulate", &mut || keep(&kem.decapsulate(&dk, &c)));
@@ -123,7 +127,7 @@ fn key_files_leave_no_secret() {
 #[test]
 #[cfg_attr(debug_assertions, ignore = "needs a release build: checks/profiles/run")]
 fn the_kem_traits_leave_no_private_key() {
-    use kem::{Generate, KeyInit};
+    use kem::{Decapsulate, Decapsulator, Generate, KeyInit};
     type Key = kyber_simd::kem_0_3::DecapsulationKey<MlKem1024>;
 
     let kem = kyber_simd::kem::<MlKem1024>();
@@ -135,6 +139,45 @@ fn the_kem_traits_leave_no_private_key() {
     let generated =
         dead_stack_after(&mut || keep(&Key::try_generate_from_rng(&mut Tape::new(seed))));
     assert_eq!(secrets.found_in(&generated), [].into());
+
+    // The three uses find the key new, prepare it, and find it prepared. Each result is a plain array, and is let off.
+    let (m, key) = (Stream::new("message").array(), Key::new(seed.into()));
+    let ek = key.encapsulation_key().clone();
+    for _ in 0..3 {
+        let mut sent = Box::default();
+        let stack =
+            dead_stack_after(&mut || *sent = ek.encapsulate_deterministic(black_box(&m).into()));
+        let stack = [stack, dead_stack_after(&mut || keep(&key.decapsulate(&sent.0)))].concat();
+        assert_eq!(secrets.without(&sent.1).found_in(&stack), [].into());
+    }
+}
+
+#[test]
+#[cfg_attr(debug_assertions, ignore = "needs a release build: checks/profiles/run")]
+fn two_steps_leave_no_secret() {
+    fn check<P: TwoStep>(backend: Backend) {
+        let kem = Kem::<P>::with_backend(backend);
+        let (dk, m) = (typed_key(kem, "steps"), Stream::new("message").array());
+        let secrets = Secrets::of(kem, &dk, &m);
+        let (header, vector) = kem.split_encapsulation_key(dk.encapsulation_key());
+        let begin = || kem.begin_encapsulation_with_rng(&header, &mut Tape::new(&m));
+        let (_, _, state) = begin().unwrap();
+        let jobs: [(&str, &mut dyn FnMut()); _] = [
+            ("the first step", &mut || keep(&begin())),
+            ("reading", &mut || keep(&State::<P>::from_bytes(state.as_bytes()))),
+            ("cloning", &mut || keep(&state.clone())),
+            ("the second step", &mut || keep(&kem.finish_encapsulation(&state, vector))),
+        ];
+        for (name, job) in jobs {
+            assert_eq!(secrets.found_in(&dead_stack_after(job)), [].into(), "{kem:?}: {name}");
+        }
+        secrets.assert_wiped_on_drop(state);
+    }
+    for backend in scope::backends() {
+        check::<MlKem512>(backend);
+        check::<MlKem768>(backend);
+        check::<MlKem1024>(backend);
+    }
 }
 
 #[test]

@@ -58,6 +58,13 @@ impl Secrets {
         ])
     }
 
+    /// The same, but for the pieces of `bytes`.
+    #[allow(dead_code, reason = "only one of the two test programs calls it")]
+    pub fn without(&self, bytes: &[u8]) -> Self {
+        let is_kept = |(word, _): &&(u64, _)| !bytes.as_chunks().0.contains(&word.to_ne_bytes());
+        Self(self.0.iter().filter(is_kept).copied().collect())
+    }
+
     /// The names of those that have a piece anywhere in `memory`.
     pub fn found_in(&self, memory: &[u8]) -> BTreeSet<&'static str> {
         // Most of a searched stack was never reached.

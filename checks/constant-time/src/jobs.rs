@@ -6,6 +6,7 @@ use core::iter::repeat_n;
 use kyber_batch::backend::wide::{BreakEven, Wide, WideNttPoly, WithWide, encode, with_wide};
 use kyber_batch::backend::{ENCODED_POLY_LEN, N, Noise, NttPoly, Plain, Row, kernels_of};
 use kyber_batch::pkix::MlKemParameterSet;
+use kyber_batch::two_step::TwoStep;
 use kyber_batch::{Backend, Batch, Ciphertext, ExpandedKey, Kem, ParameterSet, Seed, SharedSecret};
 
 use crate::inputs::{Inputs, Repeat};
@@ -27,15 +28,31 @@ pub fn all<P: ParameterSet>(backend: Backend, variant: Variant, observer: &dyn O
     encoding(backend, variant, observer);
 }
 
-pub fn with_key_files<P: MlKemParameterSet>(
+/// [`all`], and what round-3 Kyber does not have.
+pub fn of_ml_kem<P: MlKemParameterSet + TwoStep>(
     backend: Backend,
     variant: Variant,
     observer: &dyn Observer,
 ) {
     all::<P>(backend, variant, observer);
+    key_files(Kem::<P>::with_backend(backend), variant, observer);
+    two_steps(Kem::<P>::with_backend(backend), variant, observer);
+}
 
+fn two_steps<P: TwoStep>(kem: Kem<P>, variant: Variant, observer: &dyn Observer) {
+    let Inputs { mut message, ek, .. } = Inputs::new(kem, variant);
+    observer.mark_secret(&mut message);
+    let (header, vector) = kem.split_encapsulation_key(&ek);
+    observer.run("two-steps", &mut || {
+        let Ok((_, secret, state)) =
+            kem.begin_encapsulation_with_rng(&header, &mut Repeat(&message));
+        observer.expect_secret(secret.as_bytes());
+        black_box(kem.finish_encapsulation(&state, vector).unwrap());
+    });
+}
+
+fn key_files<P: MlKemParameterSet>(kem: Kem<P>, variant: Variant, observer: &dyn Observer) {
     // Each file ends in its key.
-    let kem = Kem::<P>::with_backend(backend);
     let Inputs { seed, honest, .. } = Inputs::new(kem, variant);
     let mut with_seed = kem.key_from_seed(&Seed::from_bytes(&seed).unwrap()).to_pkcs8_der();
     let mut seedless = kem.key_from_expanded_bytes(&honest).unwrap().to_pkcs8_der();
@@ -94,6 +111,14 @@ fn single<P: ParameterSet>(kem: Kem<P>, inputs: &Inputs<P>, observer: &dyn Obser
     let Ok((_, sent)) = public.encapsulate_with_rng(&mut Repeat(message));
     let received = private.decapsulate(c);
     observer.run("compare", &mut || _ = black_box(black_box(&sent) == black_box(&received)));
+
+    // In some variants these are equal, and in the others they are not.
+    let (seed, other_seed) =
+        (Seed::<P>::from(seed), Seed::from(&Inputs::new(kem, Variant::Accepted).seed));
+    let other = kem.key_from_seed(&other_seed);
+    observer
+        .run("compare-seeds", &mut || _ = black_box(black_box(&seed) == black_box(&other_seed)));
+    observer.run("compare-keys", &mut || _ = black_box(black_box(&dk) == black_box(&other)));
 }
 
 /// One full group, and one item that runs alone.

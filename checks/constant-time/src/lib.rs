@@ -37,9 +37,9 @@ pub trait Observer {
 /// Runs every job of `algorithm` on `backend`. All variants have the same public key.
 pub fn run_jobs(algorithm: Algorithm, backend: Backend, variant: Variant, observer: &dyn Observer) {
     let run = match algorithm {
-        Algorithm::MlKem512 => jobs::with_key_files::<MlKem512>,
-        Algorithm::MlKem768 => jobs::with_key_files::<MlKem768>,
-        Algorithm::MlKem1024 => jobs::with_key_files::<MlKem1024>,
+        Algorithm::MlKem512 => jobs::of_ml_kem::<MlKem512>,
+        Algorithm::MlKem768 => jobs::of_ml_kem::<MlKem768>,
+        Algorithm::MlKem1024 => jobs::of_ml_kem::<MlKem1024>,
         Algorithm::Kyber512 => jobs::all::<Kyber512>,
         Algorithm::Kyber768 => jobs::all::<Kyber768>,
         Algorithm::Kyber1024 => jobs::all::<Kyber1024>,

@@ -50,6 +50,8 @@ pub mod backend {
 pub use kyber_simd::kem_0_3;
 #[cfg(feature = "pkix")]
 pub use kyber_simd::pkix;
+#[cfg(feature = "hazmat")]
+pub use kyber_simd::two_step;
 pub use kyber_simd::{
     Algorithm, Backend, Ciphertext, DecapsulationKey, EncapsulationKey, Error, ExpandedKey, Kem,
     Kyber512, Kyber768, Kyber1024, MlKem512, MlKem768, MlKem1024, ParameterSet,

@@ -44,6 +44,8 @@ pub enum Error {
     LowOrderPoint,
     /// A sealed message was altered, or made for another key or context.
     NotAuthentic,
+    /// In a two-step encapsulation, the second part of the key does not have the hash that its header gave.
+    MismatchedKeyParts,
 }
 
 impl fmt::Display for Error {
@@ -71,6 +73,9 @@ impl fmt::Display for Error {
             Self::LowOrderPoint => f.write_str("the X25519 part is a point of low order"),
             Self::NotAuthentic => {
                 f.write_str("the message was altered, or sealed for another key or context")
+            }
+            Self::MismatchedKeyParts => {
+                f.write_str("the second part of the key does not match the hash in its header")
             }
             Self::WrongAlgorithm { expected, found } => {
                 write!(f, "wrong algorithm: expected {expected}, found {found}")

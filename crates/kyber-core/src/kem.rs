@@ -210,7 +210,7 @@ impl<P: ParameterSet> Kem<P> {
         )
     }
 
-    fn check_encapsulation_key(&self, ek: &[u8]) -> Result<(), Error> {
+    pub(crate) fn check_encapsulation_key(&self, ek: &[u8]) -> Result<(), Error> {
         Parameters::of(P::ALGORITHM).check_encapsulation_key(self.backend.kernels, ek)
     }
 

@@ -20,15 +20,17 @@
 //! | feature | adds |
 //! |---|---|
 //! | `getrandom` | Methods that draw from the operating system, beside their `…_with_rng` twins |
-//! | `hazmat` | `encapsulate_deterministic`, for known-answer tests and protocols that derive the message |
+//! | `hazmat` | `encapsulate_deterministic`, for known-answer tests and protocols that derive the message, and the module `two_step` |
 //! | `kem-0_3` | The module `kem_0_3`: the RustCrypto `kem` 0.3 traits |
+//! | `pkcs8-0_11` | `pkix`, and the traits of `pkcs8` 0.11 and `spki` 0.8 on ML-KEM's keys |
 //! | `pkix` | The module `pkix`: SPKI and PKCS#8 key files for ML-KEM. Needs `alloc` |
+//! | `serde` | `Serialize` and `Deserialize` for public keys and ciphertexts, and for a [`Seed`] on request |
 //! | `unstable-backend` | The module `backend`, which is outside SemVer |
 //!
 //! # Reading the source
 //!
 //! 1. `types/` has one file per key, ciphertext and secret. They are plain data.
-//! 2. `kem.rs` and `prepared.rs` are the typed entry points.
+//! 2. `kem.rs`, `prepared.rs` and `two_step.rs` are the typed entry points.
 //! 3. `scheme/` is FIPS 203, sections 5 and 6, compiled once for all six algorithms.
 //! 4. `backend/` has the kernels that the scheme calls. `backend/portable/` is section 4, and
 //!    `backend/composed/` builds those kernels from it.
@@ -63,6 +65,8 @@ mod backend;
 pub mod kem_0_3;
 #[cfg(feature = "pkix")]
 pub mod pkix;
+#[cfg(feature = "hazmat")]
+pub mod two_step;
 
 pub use rand_core;
 

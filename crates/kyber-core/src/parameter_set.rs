@@ -121,6 +121,8 @@ pub(crate) mod sealed {
     use hybrid_array::{ArraySize, sizes};
 
     use crate::backend::{NttPoly, Plain};
+    #[cfg(feature = "kem-0_3")]
+    use crate::kem_0_3::cache::{AtomicPoly, AtomicPolys, cached_polys};
 
     pub trait Sealed {
         #[doc(hidden)]
@@ -140,6 +142,8 @@ pub(crate) mod sealed {
         type EncapsulationKeySize: ArraySize;
         #[cfg(feature = "kem-0_3")]
         type CiphertextSize: ArraySize;
+        #[cfg(feature = "kem-0_3")]
+        type CachedPolys: AtomicPolys;
     }
 
     pub trait Array<T>: Plain + AsRef<[T]> + AsMut<[T]> {
@@ -166,6 +170,8 @@ pub(crate) mod sealed {
         type EncapsulationKeySize = sizes::U800;
         #[cfg(feature = "kem-0_3")]
         type CiphertextSize = sizes::U768;
+        #[cfg(feature = "kem-0_3")]
+        type CachedPolys = [AtomicPoly; cached_polys(2)];
     }
 
     pub enum Rank3 {}
@@ -180,6 +186,8 @@ pub(crate) mod sealed {
         type EncapsulationKeySize = sizes::U1184;
         #[cfg(feature = "kem-0_3")]
         type CiphertextSize = sizes::U1088;
+        #[cfg(feature = "kem-0_3")]
+        type CachedPolys = [AtomicPoly; cached_polys(3)];
     }
 
     pub enum Rank4 {}
@@ -194,5 +202,7 @@ pub(crate) mod sealed {
         type EncapsulationKeySize = sizes::U1568;
         #[cfg(feature = "kem-0_3")]
         type CiphertextSize = sizes::U1568;
+        #[cfg(feature = "kem-0_3")]
+        type CachedPolys = [AtomicPoly; cached_polys(4)];
     }
 }

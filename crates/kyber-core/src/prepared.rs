@@ -47,9 +47,17 @@ impl<P: ParameterSet> Kem<P> {
         ek: &EncapsulationKey<P>,
     ) -> PreparedEncapsulationKey<P> {
         let mut key = PreparedEncapsulationKey::<P>::blank(self.backend());
+        self.prepare_in_place(ek, &mut key);
+        key
+    }
+
+    pub(crate) fn prepare_in_place(
+        &self,
+        ek: &EncapsulationKey<P>,
+        key: &mut PreparedEncapsulationKey<P>,
+    ) {
         let (expansion, ek_hash) = key.expansion(&mut []);
         prepare(P::ALGORITHM, self.backend(), (ek.as_bytes(), &[]), expansion, Some(ek_hash));
-        key
     }
 
     /// Does once the work that every decapsulation with `dk` would repeat.
@@ -129,7 +137,7 @@ impl<P: ParameterSet> Kem<P> {
 impl<P: ParameterSet> PreparedEncapsulationKey<P> {
     /// Not inlined, or it is built beside the key that holds it, which takes another 10 KiB of stack.
     #[inline(never)]
-    const fn blank(backend: Backend) -> Self {
+    pub(crate) const fn blank(backend: Backend) -> Self {
         Self { a_hat_transposed: Plain::ZERO, t_hat: Plain::ZERO, ek_hash: [0; 32], backend }
     }
 

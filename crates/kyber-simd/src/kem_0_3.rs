@@ -11,6 +11,9 @@
 //! }
 //! ```
 //!
+//! A public key keeps its matrix from its second use on, and so takes 4, 7 or 12 KiB. A private key holds one.
+//! Without an operating system, keys stay small and keep none.
+//!
 //! The traits return secrets as plain arrays, which are not wiped on drop.
 
 use kyber_core::kem_0_3 as generic;

@@ -25,9 +25,11 @@
 //! | feature | adds |
 //! |---|---|
 //! | `getrandom` (default) | Methods that draw from the operating system, beside their `…_with_rng` twins |
-//! | `hazmat` | `encapsulate_deterministic`, for known-answer tests and protocols that derive the message |
+//! | `hazmat` | `encapsulate_deterministic`, for known-answer tests and protocols that derive the message, and the module `two_step` |
 //! | `kem-0_3` | The module `kem_0_3`: the RustCrypto `kem` 0.3 traits |
+//! | `pkcs8-0_11` | `pkix`, and the traits of `pkcs8` 0.11 and `spki` 0.8 on ML-KEM's keys |
 //! | `pkix` | SPKI and PKCS#8 key files, in DER and PEM; needs an allocator |
+//! | `serde` | `Serialize` and `Deserialize` for public keys and ciphertexts, and for a [`Seed`] on request |
 //! | `unstable-backend` | The module `backend`, which is outside SemVer |
 //!
 //! # Choosing the algorithm at run time
@@ -129,6 +131,8 @@ pub mod kem_0_3;
 
 #[cfg(feature = "pkix")]
 pub use kyber_core::pkix;
+#[cfg(feature = "hazmat")]
+pub use kyber_core::two_step;
 pub use kyber_core::{
     Algorithm, Backend, Ciphertext, DecapsulationKey, EncapsulationKey, Error, ExpandedKey, Kem,
     Kyber512, Kyber768, Kyber1024, MlKem512, MlKem768, MlKem1024, ParameterSet,

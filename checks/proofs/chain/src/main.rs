@@ -31,6 +31,7 @@ use std::error::Error;
 
 use kyber_core::backend::parts::PreparedPrivateParts;
 use kyber_core::backend::{Parameters, from_kernels};
+use kyber_core::two_step::TwoStep;
 use kyber_core::{Algorithm, Backend, Kem, ParameterSet};
 use kyber_core::{Kyber512, Kyber768, Kyber1024, MlKem512, MlKem768, MlKem1024};
 
@@ -54,6 +55,13 @@ fn main() -> Result<(), Box<dyn Error>> {
         };
         run(from_kernels(&Contracts { has_room: true }), scheme == "batch")?;
         run(from_kernels(&Contracts { has_room: false }), scheme == "batch")?;
+    }
+    if scheme == "single" {
+        for kernels in [&Contracts { has_room: true }, &Contracts { has_room: false }] {
+            two_steps::<MlKem512>(from_kernels(kernels))?;
+            two_steps::<MlKem768>(from_kernels(kernels))?;
+            two_steps::<MlKem1024>(from_kernels(kernels))?;
+        }
     }
     println!("theorem 6: each kernel of the {scheme} scheme gets what it needs");
     Ok(())
@@ -81,6 +89,13 @@ fn every_operation<P: ParameterSet>(
     _ = kem.decapsulate(&dk, &c);
     _ = prepared.each_ref().map(|key| key.decapsulate(&c));
     Ok(())
+}
+
+fn two_steps<P: TwoStep>(backend: Backend) -> Result<(), kyber_core::Error> {
+    let kem = Kem::<P>::with_backend(backend);
+    let dk = kem.generate()?;
+    let (header, vector) = kem.split_encapsulation_key(dk.encapsulation_key());
+    kem.finish_encapsulation(&kem.begin_encapsulation(&header)?.2, vector).map(drop)
 }
 
 fn every_batch(parameters: Parameters, backend: Backend, key: PreparedPrivateParts<'_>) {

@@ -20,6 +20,15 @@
 //! PEM input holds exactly one block. Text around it, indentation, and any line length or line end
 //! are accepted. Certificates and encrypted keys are not read here.
 //!
+//! # The traits of `pkcs8` and `spki`
+//!
+//! With the feature `pkcs8-0_11`, the keys implement `DecodePublicKey`, `EncodePublicKey`, `DecodePrivateKey`,
+//! `EncodePrivateKey` and `AssociatedAlgorithmIdentifier`, for code that is generic over them. They read and write the same
+//! files, but their errors say less, and a private key is derived on the portable backend, since the traits name none.
+//!
+//! A private key's own `to_pkcs8_der` and `to_pkcs8_pem` hide the trait's, so call those as
+//! `EncodePrivateKey::to_pkcs8_der(&dk)`.
+//!
 //! [`EncapsulationKey::from_spki_der`]: crate::EncapsulationKey::from_spki_der
 //! [`from_spki_pem`]: crate::EncapsulationKey::from_spki_pem
 //! [`EncapsulationKey::to_spki_der`]: crate::EncapsulationKey::to_spki_der
@@ -34,6 +43,8 @@ mod identifier;
 pub(crate) mod pem;
 mod private_key;
 mod public_key;
+#[cfg(feature = "pkcs8-0_11")]
+mod traits;
 
 use self::diagnosis::{diagnose, identifier_of};
 use crate::{Algorithm, Error, MlKem512, MlKem768, MlKem1024, ParameterSet};

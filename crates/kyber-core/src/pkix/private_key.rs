@@ -75,13 +75,15 @@ impl<P: MlKemParameterSet> Kem<P> {
         with_wiped_stack(
             Depth::COPIES,
             #[inline(always)]
-            || self.read_pkcs8(der),
+            || self.read_pkcs8(&PrivateKeyInfoRef::from_der(der).map_err(|_| diagnose(der))?),
         )
     }
 
     #[inline(always)]
-    fn read_pkcs8(&self, der: &[u8]) -> Result<DecapsulationKey<P>, Error> {
-        let info = PrivateKeyInfoRef::from_der(der).map_err(|_| diagnose(der))?;
+    pub(super) fn read_pkcs8(
+        &self,
+        info: &PrivateKeyInfoRef<'_>,
+    ) -> Result<DecapsulationKey<P>, Error> {
         identifier::check::<P>(&info.algorithm)?;
         let parts = Parts::parse::<P>(info.private_key.as_bytes()).map_err(malformed)?;
         let dk = match (parts.seed, parts.expanded) {

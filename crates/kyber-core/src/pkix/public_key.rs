@@ -17,7 +17,10 @@ impl<P: MlKemParameterSet> EncapsulationKey<P> {
     /// [`Error::NotMlKem`], [`Error::WrongAlgorithm`], and those of
     /// [`from_bytes`](Self::from_bytes).
     pub fn from_spki_der(der: &[u8]) -> Result<Self, Error> {
-        let info = SubjectPublicKeyInfoRef::from_der(der).map_err(|_| diagnose(der))?;
+        Self::from_spki(&SubjectPublicKeyInfoRef::from_der(der).map_err(|_| diagnose(der))?)
+    }
+
+    pub(super) fn from_spki(info: &SubjectPublicKeyInfoRef<'_>) -> Result<Self, Error> {
         identifier::check::<P>(&info.algorithm)?;
         Self::from_bytes(info.subject_public_key.as_bytes().ok_or(Error::MalformedKeyFile)?)
     }

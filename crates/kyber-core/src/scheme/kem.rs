@@ -5,7 +5,7 @@
 
 use ctutils::CtEq;
 
-use super::pke::Output;
+use super::pke::{Output, Parts};
 use super::prepare::Expansion;
 use super::{PrivateKey, PublicKey, Scheme};
 use crate::backend::HashFunction::{G, H};
@@ -65,7 +65,7 @@ pub fn encapsulate(
         let [k, r] = &*k_and_r;
 
         // c ← K-PKE.Encrypt(ek, m, r)
-        scheme.encrypt(ek, &m, r, Output::Written(c));
+        scheme.encrypt(ek, &m, r, Parts::Both, Output::Written(c));
         (scheme.declassify)(c);
         scheme.derive_sent_secret(k, c, secret);
     });
@@ -107,7 +107,13 @@ pub fn decapsulate(
 
         // c′ ← K-PKE.Encrypt(ek_PKE, m′, r′)
         let (mut difference, room) = (0, &mut [0; ENCODED_POLY_LEN]);
-        scheme.encrypt(ek, &m, r, Output::Compared { c, room, difference: &mut difference });
+        scheme.encrypt(
+            ek,
+            &m,
+            r,
+            Parts::Both,
+            Output::Compared { c, room, difference: &mut difference },
+        );
         if let Some(ek_hash) = &mut ek_hash {
             scheme.workspace.hasher.finish_long_hash(ek_hash);
         }

@@ -2,13 +2,16 @@
 //!
 //! Nothing here is generic: the typed entry points pass slices, and the backend lends the rest. So it
 //! is compiled once, in this crate. `pke.rs` is K-PKE, `noise.rs` its PRF, `kem.rs` the KEM around it, and `family.rs` all
-//! that differs in round-3 Kyber. `prepare.rs` does once what the uses of one key would repeat.
+//! that differs in round-3 Kyber. `prepare.rs` does once what the uses of one key would repeat, and
+//! `two_step.rs` encapsulates to a key that arrives in two parts.
 
 mod family;
 pub(crate) mod kem;
 mod noise;
 mod pke;
 pub(crate) mod prepare;
+#[cfg(feature = "hazmat")]
+pub(crate) mod two_step;
 
 use crate::backend::parts::{KeyParts, PreparedPrivateParts, PreparedPublicParts};
 use crate::backend::{Kernels, MatrixUse, Parameters, Workspace};

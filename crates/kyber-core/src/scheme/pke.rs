@@ -7,6 +7,16 @@ use crate::backend::{
     Workspace,
 };
 
+/// Which parts of the ciphertext c₁ ‖ c₂ are made.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Parts {
+    Both,
+    /// c₁ does not depend on t̂, so the encoded key may be ρ alone.
+    First,
+    /// c₂ does not depend on the matrix, so that need not be announced.
+    Second,
+}
+
 /// What becomes of the ciphertext, one compressed polynomial at a time.
 pub(super) enum Output<'a> {
     Written(&'a mut [u8]),
@@ -126,6 +136,7 @@ impl Scheme<'_> {
         ek: PublicKey<'_>,
         m: &[u8; 32],
         r: &[u8; 32],
+        parts: Parts,
         mut c: Output<'_>,
     ) {
         let Parameters { k, eta1, eta2, du, dv, .. } = self.parameters;
@@ -148,6 +159,9 @@ impl Scheme<'_> {
         // e₁ ← SamplePolyCBD(PRF(r, N)); u ← NTT⁻¹(Âᵀ ∘ ŷ) + e₁; c₁ ← ByteEncode_du(Compress_du(u))
         for i in 0..k {
             let e1 = prf.next(*hasher);
+            if parts == Parts::Second {
+                continue;
+            }
             c.put(kernels, du, |c1| match ek {
                 PublicKey::Encoded(_) => {
                     kernels.compress_product(hasher.matrix_row(i), y_hat, e1, None, du, c1);
@@ -157,6 +171,9 @@ impl Scheme<'_> {
                     kernels.compress_product(Row::Decoded(row), y_hat, e1, None, du, c1);
                 }
             });
+        }
+        if parts == Parts::First {
+            return;
         }
 
         // e₂ ← SamplePolyCBD(PRF(r, N))

@@ -2,7 +2,7 @@ use core::fmt;
 use core::hash::{Hash, Hasher};
 
 use crate::backend::{Parameters, Plain, check_length, parts};
-use crate::parameter_set::CiphertextBytes;
+use crate::parameter_set::{CiphertextBytes, sealed::Arrays};
 use crate::{Error, ParameterSet};
 
 /// What the sender transmits, and the holder of the decapsulation key turns into the shared secret.
@@ -28,6 +28,20 @@ impl<P: ParameterSet> Ciphertext<P> {
     /// The ciphertext as it is transmitted.
     pub fn as_bytes(&self) -> &[u8] {
         self.0.as_ref()
+    }
+
+    /// The same bytes as a `&[u8; 768]`, `&[u8; 1088]` or `&[u8; 1568]`. `From` turns such an array back.
+    pub fn as_array(&self) -> &CiphertextBytes<P> {
+        &self.0
+    }
+}
+
+impl<P: ParameterSet, const LEN: usize> From<[u8; LEN]> for Ciphertext<P>
+where
+    P::Arrays: Arrays<Ciphertext = [u8; LEN]>,
+{
+    fn from(bytes: [u8; LEN]) -> Self {
+        Self(bytes)
     }
 }
 

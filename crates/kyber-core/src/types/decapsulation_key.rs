@@ -1,5 +1,6 @@
 use core::fmt;
 
+use ctutils::CtEq;
 use zeroize::ZeroizeOnDrop;
 
 use crate::backend::{Depth, EncodedPoly, Wiped, parts::KeyParts, with_wiped_stack};
@@ -9,6 +10,8 @@ use crate::{EncapsulationKey, ExpandedKey, ParameterSet, Seed};
 /// A private key, with its public key and, where it is known, its seed.
 ///
 /// A [`Kem`](crate::Kem) generates or imports one. It is wiped on drop.
+///
+/// `==` takes constant time. Keys with the same expanded form are equal, whether or not they know their seed.
 pub struct DecapsulationKey<P: ParameterSet> {
     pub(crate) s_hat: Wiped<Vector<P, EncodedPoly>>,
     pub(crate) ek: EncapsulationKey<P>,
@@ -53,6 +56,15 @@ impl<P: Clone + ParameterSet> Clone for DecapsulationKey<P> {
         )
     }
 }
+
+impl<P: ParameterSet> PartialEq for DecapsulationKey<P> {
+    fn eq(&self, other: &Self) -> bool {
+        let (a, b) = (KeyParts::of(self), KeyParts::of(other));
+        (a.s_hat.ct_eq(b.s_hat) & a.ek.ct_eq(b.ek) & a.z.ct_eq(b.z)).into()
+    }
+}
+
+impl<P: ParameterSet> Eq for DecapsulationKey<P> {}
 
 impl<P: ParameterSet> ZeroizeOnDrop for DecapsulationKey<P> {}
 

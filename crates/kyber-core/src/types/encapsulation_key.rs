@@ -31,6 +31,11 @@ impl<P: ParameterSet> EncapsulationKey<P> {
     pub fn as_bytes(&self) -> &[u8] {
         self.0.as_ref()
     }
+
+    /// The same bytes as a `&[u8; 800]`, `&[u8; 1184]` or `&[u8; 1568]`.
+    pub fn as_array(&self) -> &EncapsulationKeyBytes<P> {
+        &self.0
+    }
 }
 
 impl<P: ParameterSet> AsRef<[u8]> for EncapsulationKey<P> {

@@ -21,6 +21,11 @@ impl<P: ParameterSet> ExpandedKey<P> {
     pub fn as_bytes(&self) -> &[u8] {
         self.0.as_ref()
     }
+
+    /// The same bytes as a `&[u8; 1632]`, `&[u8; 2400]` or `&[u8; 3168]`.
+    pub fn as_array(&self) -> &ExpandedKeyBytes<P> {
+        &self.0
+    }
 }
 
 impl<P: ParameterSet> ZeroizeOnDrop for ExpandedKey<P> {}

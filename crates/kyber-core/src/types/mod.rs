@@ -5,6 +5,8 @@ mod decapsulation_key;
 mod encapsulation_key;
 mod expanded_key;
 mod seed;
+#[cfg(feature = "serde")]
+mod serde;
 mod shared_secret;
 
 use core::fmt;

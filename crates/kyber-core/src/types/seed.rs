@@ -1,5 +1,6 @@
 use core::{fmt, marker::PhantomData};
 
+use ctutils::CtEq;
 use zeroize::ZeroizeOnDrop;
 
 use crate::backend::{Wiped, check_length};
@@ -8,7 +9,7 @@ use crate::{Error, ParameterSet};
 
 /// The 64 secret bytes, d ‖ z, from which a key pair is derived: the best form in which to store it.
 ///
-/// Use a seed with one algorithm only. It is wiped on drop.
+/// Use a seed with one algorithm only. It is wiped on drop, and `==` takes constant time.
 #[derive(Clone)]
 pub struct Seed<P: ParameterSet>(pub(crate) Wiped<[u8; 64]>, PhantomData<P>);
 
@@ -43,6 +44,20 @@ impl<P: ParameterSet> Seed<P> {
         &self.0.as_chunks().0[1]
     }
 }
+
+impl<P: ParameterSet> From<&[u8; 64]> for Seed<P> {
+    fn from(bytes: &[u8; 64]) -> Self {
+        Self(Wiped::copy_of(bytes), PhantomData)
+    }
+}
+
+impl<P: ParameterSet> PartialEq for Seed<P> {
+    fn eq(&self, other: &Self) -> bool {
+        self.as_bytes().ct_eq(other.as_bytes()).into()
+    }
+}
+
+impl<P: ParameterSet> Eq for Seed<P> {}
 
 impl<P: ParameterSet> ZeroizeOnDrop for Seed<P> {}
 

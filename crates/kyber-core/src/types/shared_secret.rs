@@ -12,11 +12,20 @@ use crate::backend::Wiped;
 pub struct SharedSecret(pub(crate) Wiped<[u8; 32]>);
 
 impl SharedSecret {
+    /// The length in bytes.
+    pub const LEN: usize = 32;
+
     pub(crate) const BLANK: Self = Self(Wiped::ZERO);
 
     /// The secret bytes.
     pub fn as_bytes(&self) -> &[u8; 32] {
         &self.0
+    }
+}
+
+impl AsRef<[u8]> for SharedSecret {
+    fn as_ref(&self) -> &[u8] {
+        self.as_bytes()
     }
 }
 

@@ -1,0 +1,6 @@
+//! The library beside the crates that its users already have.
+
+mod kem_traits;
+mod key_traits;
+mod libcrux;
+mod serde;
