@@ -67,6 +67,14 @@ fn files_of_many_records_keep_their_order() {
     }
 }
 
+#[test]
+fn many_keys_in_the_form_of_age_keep_their_order() {
+    let s = copy_of("0.1.0-hybrid", "many-age");
+    let secrets = s.ok("decaps age.key hex.ct --secret -");
+    assert_eq!((secrets.len(), secrets), (2 * 32, s.read("secret")));
+    assert_eq!(s.ok("pubkey age.key --format age"), s.read("age.pub"));
+}
+
 /// There is a file for each kind of stanza, and one for all of them in armor, which has two chunks.
 #[test]
 fn encrypted_files_open_whole() {
