@@ -66,7 +66,7 @@ fn arrays_have_the_length_of_their_algorithm() {
     let private: [u8; 2400] = *dk.to_expanded_bytes().as_array();
     let wire: [u8; 1088] = *c.as_array();
     assert_eq!(public, dk.encapsulation_key().as_bytes());
-    assert_eq!(kem.decapsulate_expanded(&private, &wire.into()).unwrap(), secret);
+    assert_eq!(kem.decapsulate_expanded(&private, &Ciphertext::from(&wire)).unwrap(), secret);
     let shared: [u8; SharedSecret::LEN] = *secret.as_bytes();
     assert_eq!(secret.as_ref(), shared);
 }

@@ -1,8 +1,9 @@
 //! What `tests/conformance` cannot ask of the `kem` traits on every target, since it needs threads or unwinding.
 
-use kem::KeyExport;
-use kyber_simd::MlKem768;
-use kyber_simd::kem_0_3::{DecapsulationKey, EncapsulationKey};
+use kem::{Decapsulate, Encapsulate, Kem as _, KeyExport};
+use kyber_simd::kem_0_3::{DecapsulationKey, EncapsulationKey, Kem};
+use kyber_simd::{MlKem768, MlKem1024};
+use kyber_workspace::Stream;
 use kyber_workspace::fixtures::typed_key;
 
 #[test]
@@ -38,4 +39,18 @@ fn an_imported_key_has_no_seed() {
     let dk = DecapsulationKey::<MlKem768>::from(imported);
     assert_eq!(dk.to_seed(), None);
     dk.to_bytes();
+}
+
+/// Each key has room for its matrix, and the traits move the keys about. An overflow aborts the tests.
+#[test]
+fn an_exchange_fits_the_promised_thread() {
+    let exchange = || {
+        let rng = &mut Stream::new("stack");
+        let (dk, ek) = Kem::<MlKem1024>::generate_keypair_from_rng(rng);
+        for _ in 0..3 {
+            let (ciphertext, sent) = ek.encapsulate_with_rng(rng);
+            assert_eq!(dk.decapsulate(&ciphertext), sent);
+        }
+    };
+    std::thread::Builder::new().stack_size(256 << 10).spawn(exchange).unwrap().join().unwrap();
 }

@@ -43,33 +43,49 @@ fn round_trips(algorithm: Algorithm) {
     with_parameter_set!(algorithm, check());
 }
 
-/// The message for `bytes` in JSON. A binary format must refuse them too.
-fn refusal<T: DeserializeOwned>(bytes: &[u8]) -> String {
-    assert!(postcard::from_bytes::<T>(&postcard::to_allocvec(bytes).unwrap()).is_err());
-    serde_json::from_value::<T>(json!(hex::encode(bytes))).err().unwrap().to_string()
+/// serde buffers such a value, and then hands on a binary format's bytes as if the format were text.
+#[test]
+fn a_tagged_enum_comes_back_from_cbor() {
+    #[derive(Debug, PartialEq, Serialize, Deserialize)]
+    #[serde(tag = "type")]
+    enum Message {
+        Hello { key: EncapsulationKey<MlKem1024> },
+    }
+    let key = typed_key(kyber_simd::kem(), "serde").encapsulation_key().clone();
+    let (message, mut cbor) = (Message::Hello { key }, Vec::new());
+    ciborium::into_writer(&message, &mut cbor).unwrap();
+    assert_eq!(message, ciborium::from_reader(&cbor[..]).unwrap());
+}
+
+/// Checks the messages for `bytes` in JSON and in CBOR.
+#[track_caller]
+fn assert_refused<T: DeserializeOwned>(bytes: &[u8], in_json: &str, in_cbor: &str) {
+    let found = serde_json::from_value::<T>(json!(hex::encode(bytes))).err().unwrap().to_string();
+    assert!(found.contains(in_json), "{found}");
+    let found = ciborium::Value::from(bytes).deserialized::<T>().err().unwrap().to_string();
+    assert!(found.contains(in_cbor), "{found}");
 }
 
 #[test]
 fn parsing_checks() {
     type Key = EncapsulationKey<MlKem768>;
-    let dk = typed_key(kyber_simd::kem::<MlKem768>(), "serde");
-    let larger = typed_key(kyber_simd::kem::<MlKem1024>(), "serde");
-    let mut unreduced = *dk.encapsulation_key().as_array();
+    let mut unreduced =
+        *typed_key(kyber_simd::kem::<MlKem768>(), "serde").encapsulation_key().as_array();
     set_coefficient(&mut unreduced, 700, 3329);
-    for (found, expected) in [
-        (refusal::<Key>(&unreduced), "a coefficient is not below 3329"),
-        (refusal::<Key>(&unreduced[..1088]), "expected 1184 bytes, found 1088"),
-        (refusal::<Key>(larger.encapsulation_key().as_bytes()), "expected 1184 bytes, found 1568"),
-        (refusal::<Key>(&[0; 10_000]), "invalid length"),
-        (refusal::<Ciphertext<MlKem768>>(&[]), "expected 1088 bytes, found 0"),
-        (refusal::<Seed<MlKem768>>(&[1; 32]), "expected 64 bytes, found 32"),
-        (
-            refusal::<Seed<MlKem1024>>(larger.to_expanded_bytes().as_bytes()),
-            "expected 64 bytes, found 3168",
-        ),
-    ] {
-        assert!(found.contains(expected), "{found}");
+    assert_refused::<Key>(&unreduced, "not below 3329", "not below 3329");
+    for len in [0, 1088, 1568, 10_000] {
+        let in_json = format!(
+            "length {}, expected 1184 bytes, as a byte string or as 2368 hex digits",
+            2 * len
+        );
+        assert_refused::<Key>(
+            &vec![0; len],
+            &in_json,
+            &format!("expected 1184 bytes, found {len}"),
+        );
     }
+    assert_refused::<Ciphertext<MlKem768>>(&[0; 1184], "2176 hex digits", "expected 1088 bytes");
+    assert_refused::<Seed<MlKem768>>(&[0; 32], "128 hex digits", "expected 64 bytes");
 }
 
 #[test]
@@ -77,5 +93,5 @@ fn an_error_does_not_quote_a_seed() {
     let mistyped = format!("{}0g", "5a".repeat(63));
     let message =
         serde_json::from_value::<Seed<MlKem768>>(json!(mistyped)).unwrap_err().to_string();
-    assert!(message.contains("hex digits") && !message.contains("5a"), "{message}");
+    assert!(message.contains("not hex") && !message.contains("5a"), "{message}");
 }

@@ -142,6 +142,7 @@ fn the_kem_traits_leave_no_private_key() {
 
     // The three uses find the key new, prepare it, and find it prepared. Each result is a plain array, and is let off.
     let (m, key) = (Stream::new("message").array(), Key::new(seed.into()));
+    assert_eq!(secrets.found_in(&dead_stack_after(&mut || keep(&key.clone()))), [].into());
     let ek = key.encapsulation_key().clone();
     for _ in 0..3 {
         let mut sent = Box::default();

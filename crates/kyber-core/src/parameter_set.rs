@@ -121,8 +121,6 @@ pub(crate) mod sealed {
     use hybrid_array::{ArraySize, sizes};
 
     use crate::backend::{NttPoly, Plain};
-    #[cfg(feature = "kem-0_3")]
-    use crate::kem_0_3::cache::{AtomicPoly, AtomicPolys, cached_polys};
 
     pub trait Sealed {
         #[doc(hidden)]
@@ -142,8 +140,20 @@ pub(crate) mod sealed {
         type EncapsulationKeySize: ArraySize;
         #[cfg(feature = "kem-0_3")]
         type CiphertextSize: ArraySize;
+        /// k × k items and then k more.
         #[cfg(feature = "kem-0_3")]
-        type CachedPolys: AtomicPolys;
+        type MatrixAndVector<T: Shareable>: Shareable + AsRef<[T]>;
+    }
+
+    /// Like [`Plain`], but for atomics, which are not `Copy`.
+    #[cfg(feature = "kem-0_3")]
+    pub trait Shareable: Send + Sync + Unpin + super::UnwindSafe + super::RefUnwindSafe {
+        const ZERO: Self;
+    }
+
+    #[cfg(feature = "kem-0_3")]
+    impl<T: Shareable, const N: usize> Shareable for [T; N] {
+        const ZERO: Self = [const { T::ZERO }; N];
     }
 
     pub trait Array<T>: Plain + AsRef<[T]> + AsMut<[T]> {
@@ -171,7 +181,7 @@ pub(crate) mod sealed {
         #[cfg(feature = "kem-0_3")]
         type CiphertextSize = sizes::U768;
         #[cfg(feature = "kem-0_3")]
-        type CachedPolys = [AtomicPoly; cached_polys(2)];
+        type MatrixAndVector<T: Shareable> = [T; 2 * 2 + 2];
     }
 
     pub enum Rank3 {}
@@ -187,7 +197,7 @@ pub(crate) mod sealed {
         #[cfg(feature = "kem-0_3")]
         type CiphertextSize = sizes::U1088;
         #[cfg(feature = "kem-0_3")]
-        type CachedPolys = [AtomicPoly; cached_polys(3)];
+        type MatrixAndVector<T: Shareable> = [T; 3 * 3 + 3];
     }
 
     pub enum Rank4 {}
@@ -203,6 +213,6 @@ pub(crate) mod sealed {
         #[cfg(feature = "kem-0_3")]
         type CiphertextSize = sizes::U1568;
         #[cfg(feature = "kem-0_3")]
-        type CachedPolys = [AtomicPoly; cached_polys(4)];
+        type MatrixAndVector<T: Shareable> = [T; 4 * 4 + 4];
     }
 }

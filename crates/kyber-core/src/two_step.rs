@@ -153,7 +153,7 @@ impl<P: TwoStep> Kem<P> {
 
     /// The second step: checks the `vector` of the key against its header and by FIPS 203, section 7.2, and makes c₂.
     ///
-    /// A refused vector reveals nothing, and the state can be used with another. Only one has the right hash.
+    /// Only the key's own vector matches the hash, and a refusal reveals nothing, so it is safe to try again.
     ///
     /// # Errors
     ///

@@ -11,8 +11,8 @@
 //! }
 //! ```
 //!
-//! A public key keeps its matrix from its second use on, and so takes 4, 7 or 12 KiB. A private key holds one.
-//! Without an operating system, keys stay small and keep none.
+//! A key that is used again prepares itself, and is faster from then on. For that, each key has 3, 6 or 10 KiB more than
+//! the library's own, except on microcontrollers (bare metal, ESP-IDF and NuttX), where keys are never prepared.
 //!
 //! The traits return secrets as plain arrays, which are not wiped on drop.
 

@@ -5,7 +5,7 @@ use super::{Hasher, Multiplicands, Noise, NttPoly};
 /// Whether an operation samples the matrix and decodes its key, and so needs room for that.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum MatrixUse {
-    /// The operation calls [`Hasher::start_matrix`].
+    /// The operation may call [`Hasher::start_matrix`], and may decode a vector.
     Sampled,
     /// It has a prepared key, or no use for the matrix.
     NotSampled,

@@ -1,62 +1,61 @@
-//! The prepared form of a public key, which is kept from the key's second use on.
+//! The prepared form of a public key, which is computed at the key's second use and then kept.
 //!
 //! The traits parse a key where no backend is known, and a key that is used only once would lose time by being prepared.
-//! So that happens behind a shared reference, in atomic words. There is no lock: threads that race write the same values.
+//! So a key is prepared in a call that has only `&self`, and the result is kept in atomic words. There is no lock:
+//! threads that race write the same values.
+
+#![allow(
+    clippy::declare_interior_mutable_const,
+    reason = "each use of them is meant to be a new value"
+)]
 
 use core::array::from_fn;
-use core::panic::{RefUnwindSafe, UnwindSafe};
 use core::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use core::sync::atomic::{AtomicBool, AtomicU8, AtomicUsize};
 
-use crate::backend::{N, NttPoly};
-use crate::parameter_set::sealed::{Arrays, Sealed};
-use crate::{Backend, EncapsulationKey, Kem, ParameterSet, PreparedEncapsulationKey};
+use crate::backend::{N, NttPoly, parts::PreparedPublicParts};
+use crate::parameter_set::sealed::{Arrays, Sealed, Shareable};
+use crate::scheme::PublicKey;
+use crate::{EncapsulationKey, Kem, ParameterSet, PreparedEncapsulationKey};
 
-/// A microcontroller has no memory to spare for it.
-const IS_ENABLED: bool = !cfg!(target_os = "none");
-
-/// How many polynomials a cache of rank `k` holds.
-pub const fn cached_polys(k: usize) -> usize {
-    if IS_ENABLED { k * k + k } else { 0 }
-}
-
-#[derive(Default)]
 pub struct Cache<P: ParameterSet> {
     was_used: AtomicBool,
     is_filled: AtomicBool,
     /// Âᵀ and then t̂.
-    polys: <<P as Sealed>::Arrays as Arrays>::CachedPolys,
+    polys: <<P as Sealed>::Arrays as Arrays>::MatrixAndVector<AtomicPoly>,
     ek_hash: [AtomicU8; 32],
 }
 
 impl<P: ParameterSet> Cache<P> {
-    /// Notes a use of the key, and tells whether this one should [`read`](Self::read) the cache.
-    #[inline]
-    pub fn pays(&self) -> bool {
-        if !IS_ENABLED {
-            return false;
-        }
-        // A `swap` would make the threads that share a key contend. A race only leaves one more use unprepared.
-        let was_used = self.was_used.load(Relaxed);
-        if !was_used {
-            self.was_used.store(true, Relaxed);
-        }
-        was_used
-    }
+    pub const EMPTY: Self = Self {
+        was_used: AtomicBool::new(false),
+        is_filled: AtomicBool::new(false),
+        polys: Shareable::ZERO,
+        ek_hash: [const { AtomicU8::new(0) }; _],
+    };
 
-    /// Sets `key` to the prepared form of `ek`, which must be the same in every call.
-    pub fn read(
+    /// Calls `operation` with `ek` as it is the first time, and prepared after that. It must always be the same key.
+    pub fn with_key<R>(
         &self,
         kem: Kem<P>,
         ek: &EncapsulationKey<P>,
-        key: &mut PreparedEncapsulationKey<P>,
-    ) {
-        if self.is_filled.load(Acquire) {
-            self.load(key);
+        operation: impl FnOnce(PublicKey<'_>) -> R,
+    ) -> R {
+        let mut prepared;
+        // A `swap` would make the threads that share a key contend. A race only leaves one more use unprepared.
+        operation(if self.was_used.load(Relaxed) {
+            prepared = PreparedEncapsulationKey::blank(kem.backend());
+            if self.is_filled.load(Acquire) {
+                self.load(&mut prepared);
+            } else {
+                kem.prepare_in_place(ek, &mut prepared);
+                self.fill(&prepared);
+            }
+            PublicKey::Prepared(PreparedPublicParts::of(&prepared))
         } else {
-            kem.prepare_in_place(ek, key);
-            self.fill(key);
-        }
+            self.was_used.store(true, Relaxed);
+            PublicKey::Encoded(ek.as_bytes())
+        })
     }
 
     fn load(&self, key: &mut PreparedEncapsulationKey<P>) {
@@ -69,7 +68,24 @@ impl<P: ParameterSet> Cache<P> {
     fn fill(&self, key: &PreparedEncapsulationKey<P>) {
         let polys = key.a_hat_transposed.as_ref().iter().chain(key.t_hat.as_ref());
         self.polys.as_ref().iter().zip(polys).for_each(|(to, from)| to.store(from));
-        self.ek_hash.iter().zip(key.ek_hash).for_each(|(to, from)| to.store(from, Relaxed));
+        self.finish_filling(key.ek_hash);
+    }
+
+    /// Takes over what `other` has computed for the same key.
+    pub fn copy_from(&self, other: &Self) {
+        if other.is_filled.load(Acquire) {
+            for (to, from) in self.polys.as_ref().iter().zip(other.polys.as_ref()) {
+                to.0.iter()
+                    .zip(&from.0)
+                    .for_each(|(to, from)| to.store(from.load(Relaxed), Relaxed));
+            }
+            self.finish_filling(from_fn(|i| other.ek_hash[i].load(Relaxed)));
+            self.was_used.store(true, Relaxed);
+        }
+    }
+
+    fn finish_filling(&self, ek_hash: [u8; 32]) {
+        self.ek_hash.iter().zip(ek_hash).for_each(|(to, from)| to.store(from, Relaxed));
         self.is_filled.store(true, Release);
     }
 }
@@ -77,16 +93,8 @@ impl<P: ParameterSet> Cache<P> {
 /// The coefficients in a word.
 const PER_WORD: usize = usize::BITS.div_ceil(16) as usize;
 
-/// A polynomial whose words can be written through a shared reference.
-pub struct AtomicPoly([AtomicUsize; N.div_ceil(PER_WORD)]);
-
-/// An array of them, with the auto traits that a key promises for every parameter set.
-pub trait AtomicPolys:
-    AsRef<[AtomicPoly]> + Default + Send + Sync + Unpin + UnwindSafe + RefUnwindSafe
-{
-}
-
-impl<const LEN: usize> AtomicPolys for [AtomicPoly; LEN] where Self: Default {}
+/// A polynomial that can be written through a shared reference.
+struct AtomicPoly([AtomicUsize; N.div_ceil(PER_WORD)]);
 
 impl AtomicPoly {
     fn load(&self, f_hat: &mut NttPoly) {
@@ -104,22 +112,27 @@ impl AtomicPoly {
     }
 }
 
-impl Default for AtomicPoly {
-    fn default() -> Self {
-        Self([const { AtomicUsize::new(0) }; _])
-    }
+impl Shareable for AtomicPoly {
+    const ZERO: Self = Self([const { AtomicUsize::new(0) }; _]);
 }
 
-/// A key's clone is as fast as the key.
-impl<P: ParameterSet> Clone for Cache<P> {
-    fn clone(&self) -> Self {
-        let clone = Self::default();
-        if self.is_filled.load(Acquire) {
-            let mut key = PreparedEncapsulationKey::blank(Backend::PORTABLE);
-            self.load(&mut key);
-            clone.fill(&key);
-            clone.was_used.store(true, Relaxed);
-        }
-        clone
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Backend, MlKem512, Seed};
+
+    #[test]
+    fn a_key_is_prepared_at_its_second_use() {
+        let kem = Kem::<MlKem512>::with_backend(Backend::PORTABLE);
+        let dk = kem.key_from_seed(&Seed::from(&[7; 64]));
+        let use_is_prepared = |cache: &Cache<MlKem512>| {
+            cache.with_key(kem, dk.encapsulation_key(), |ek| matches!(ek, PublicKey::Prepared(_)))
+        };
+        let cache = Cache::EMPTY;
+        assert!(!use_is_prepared(&cache) && !cache.is_filled.load(Relaxed));
+        assert!(use_is_prepared(&cache) && cache.is_filled.load(Relaxed));
+        let clone = Cache::EMPTY;
+        clone.copy_from(&cache);
+        assert!(clone.is_filled.load(Relaxed) && use_is_prepared(&clone));
     }
 }

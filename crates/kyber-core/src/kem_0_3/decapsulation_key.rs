@@ -12,6 +12,12 @@ use crate::scheme::{PrivateKey, PublicKey, kem::decapsulate};
 use crate::{ParameterSet, Seed};
 
 impl<P: ParameterSet, S> DecapsulationKey<P, S> {
+    /// Callers derive `dk` before they enter the large frame of this, so that the stack need not hold both at once.
+    #[inline(always)]
+    fn copy_of(dk: &crate::DecapsulationKey<P>) -> Self {
+        Self { ek: EncapsulationKey::of(dk.encapsulation_key()), dk: dk.clone() }
+    }
+
     /// A copy of the seed, unless the key was imported in expanded form.
     pub fn to_seed(&self) -> Option<Key<Self>> {
         self.dk.seed().map(|seed| (*seed.as_bytes()).into())
@@ -20,13 +26,28 @@ impl<P: ParameterSet, S> DecapsulationKey<P, S> {
 
 impl<P: ParameterSet, S> From<crate::DecapsulationKey<P>> for DecapsulationKey<P, S> {
     fn from(dk: crate::DecapsulationKey<P>) -> Self {
-        Self { ek: dk.encapsulation_key().clone().into(), dk }
+        with_wiped_stack(
+            Depth::COPIES,
+            #[inline(always)]
+            || Self::copy_of(&dk),
+        )
     }
 }
 
 impl<P: ParameterSet, S> AsRef<crate::DecapsulationKey<P>> for DecapsulationKey<P, S> {
     fn as_ref(&self) -> &crate::DecapsulationKey<P> {
         &self.dk
+    }
+}
+
+impl<P: Clone + ParameterSet, S: Clone> Clone for DecapsulationKey<P, S> {
+    // The type is spelled out, as the snapshot of the interface has it.
+    fn clone(&self) -> DecapsulationKey<P, S> {
+        with_wiped_stack(
+            Depth::COPIES,
+            #[inline(always)]
+            || Self { ek: self.ek.clone(), dk: self.dk.clone() },
+        )
     }
 }
 
@@ -44,10 +65,11 @@ impl<P: ParameterSet, S> KeySizeUser for DecapsulationKey<P, S> {
 
 impl<P: ParameterSet, S: SelectBackend> KeyInit for DecapsulationKey<P, S> {
     fn new(bytes: &Key<Self>) -> Self {
+        let dk = handle::<P, S>().key_from_seed(&Seed::from(&bytes.0));
         with_wiped_stack(
-            Depth::moving::<crate::DecapsulationKey<P>>(),
+            Depth::COPIES,
             #[inline(always)]
-            || handle::<P, S>().key_from_seed(&Seed::from(&bytes.0)).into(),
+            || Self::copy_of(&dk),
         )
     }
 }
@@ -57,17 +79,22 @@ impl<P: ParameterSet, S> KeyExport for DecapsulationKey<P, S> {
     ///
     /// If the key was imported in expanded form, since the trait allows no error. [`to_seed`](Self::to_seed) does not.
     fn to_bytes(&self) -> Key<Self> {
-        self.to_seed().expect("a key that was imported in expanded form has no seed to export")
+        let seed =
+            self.dk.seed().expect("a key that was imported in expanded form has no seed to export");
+        (*seed.as_bytes()).into()
     }
 }
 
 impl<P: ParameterSet, S: SelectBackend> Generate for DecapsulationKey<P, S> {
     fn try_generate_from_rng<R: TryCryptoRng + ?Sized>(rng: &mut R) -> Result<Self, R::Error> {
-        with_wiped_stack(
-            Depth::moving::<crate::DecapsulationKey<P>>(),
-            #[inline(always)]
-            || handle::<P, S>().generate_with_rng(rng).map(Self::from),
-        )
+        match handle::<P, S>().generate_with_rng(rng) {
+            Ok(ref dk) => with_wiped_stack(
+                Depth::COPIES,
+                #[inline(always)]
+                || Ok(Self::copy_of(dk)),
+            ),
+            Err(error) => Err(error),
+        }
     }
 }
 
@@ -87,10 +114,11 @@ impl<P: ParameterSet, S: SelectBackend> ::kem::Decapsulate for DecapsulationKey<
                 Depth::COPIES,
                 #[inline(always)]
                 || {
-                    let mut s_hat = Wiped::<Vector<P, NttPoly>>::ZERO;
+                    let mut s_hat;
                     let dk = match ek {
                         PublicKey::Encoded(_) => PrivateKey::Encoded(parts),
                         PublicKey::Prepared(public) => {
+                            s_hat = Wiped::<Vector<P, NttPoly>>::ZERO;
                             for (bytes, f_hat) in self.dk.s_hat.as_ref().iter().zip(s_hat.as_mut())
                             {
                                 backend.kernels.decode(bytes, f_hat);

@@ -6,15 +6,14 @@ use ::kem::{Ciphertext, InvalidKey, Key, KeyExport, KeySizeUser, SharedKey, TryK
 use rand_core::CryptoRng;
 
 use super::{EncapsulationKey, Kem, SelectBackend, cache::Cache, handle};
-use crate::backend::{Depth, Wiped, parts::PreparedPublicParts, with_wiped_stack};
+use crate::ParameterSet;
+use crate::backend::{Depth, Wiped, with_wiped_stack};
 use crate::parameter_set::sealed::{Arrays, Sealed};
 use crate::scheme::{PublicKey, kem::encapsulate};
-use crate::{ParameterSet, PreparedEncapsulationKey};
 
 type Sent<P, S> = (Ciphertext<Kem<P, S>>, SharedKey<Kem<P, S>>);
 
 /// A key with its cache, which has no part in comparing or showing it.
-#[derive(Clone)]
 pub(super) struct Cached<P: ParameterSet> {
     ek: crate::EncapsulationKey<P>,
     cache: Cache<P>,
@@ -31,6 +30,28 @@ impl<P: ParameterSet> Eq for Cached<P> {}
 impl<P: ParameterSet> fmt::Debug for Cached<P> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.ek.fmt(f)
+    }
+}
+
+impl<P: ParameterSet, S> EncapsulationKey<P, S> {
+    /// This is not inlined, so that the key is built in its final place, and not in 12 KiB of the caller's stack.
+    #[inline(never)]
+    pub(super) fn of(ek: &crate::EncapsulationKey<P>) -> Self {
+        let mut key = const {
+            Self(Cached { ek: crate::EncapsulationKey::BLANK, cache: Cache::EMPTY }, PhantomData)
+        };
+        key.0.ek.0 = ek.0;
+        key
+    }
+}
+
+impl<P: Clone + ParameterSet, S: Clone> Clone for EncapsulationKey<P, S> {
+    // The type is spelled out, as the snapshot of the interface has it.
+    #[inline(never)]
+    fn clone(&self) -> EncapsulationKey<P, S> {
+        let clone = Self::of(&self.0.ek);
+        clone.0.cache.copy_from(&self.0.cache);
+        clone
     }
 }
 
@@ -62,23 +83,16 @@ impl<P: ParameterSet, S: SelectBackend> EncapsulationKey<P, S> {
         })
     }
 
-    /// Calls `operation` with the encoded key the first time, and with the prepared key after that.
+    /// Calls `operation` with the key as it is the first time, and prepared after that.
+    #[inline(always)]
     pub(super) fn with_fastest_form<R>(&self, operation: impl FnOnce(PublicKey<'_>) -> R) -> R {
-        let Cached { ek, cache } = &self.0;
-        let mut prepared;
-        operation(if cache.pays() {
-            prepared = PreparedEncapsulationKey::blank(S::backend());
-            cache.read(handle::<P, S>(), ek, &mut prepared);
-            PublicKey::Prepared(PreparedPublicParts::of(&prepared))
-        } else {
-            PublicKey::Encoded(ek.as_bytes())
-        })
+        self.0.cache.with_key(handle::<P, S>(), &self.0.ek, operation)
     }
 }
 
 impl<P: ParameterSet, S> From<crate::EncapsulationKey<P>> for EncapsulationKey<P, S> {
     fn from(ek: crate::EncapsulationKey<P>) -> Self {
-        Self(Cached { ek, cache: Cache::default() }, PhantomData)
+        Self::of(&ek)
     }
 }
 

@@ -14,12 +14,21 @@
 //! }
 //! ```
 //!
-//! A public key keeps its matrix from its second use on, and so takes 4, 7 or 12 KiB. A private key holds one.
-//! Without an operating system, keys stay small and keep none.
+//! A key that is used again prepares itself, and is faster from then on. For that, each key has 3, 6 or 10 KiB more than
+//! the library's own, except on microcontrollers (bare metal, ESP-IDF and NuttX), where keys are never prepared.
 //!
 //! The traits return secrets as plain arrays, which are not wiped on drop.
 
-pub(crate) mod cache;
+#[cfg_attr(
+    any(
+        target_os = "none",
+        target_os = "espidf",
+        target_os = "nuttx",
+        not(target_has_atomic = "ptr")
+    ),
+    path = "no_cache.rs"
+)]
+mod cache;
 mod decapsulation_key;
 mod encapsulation_key;
 
@@ -52,13 +61,13 @@ impl SelectBackend for Portable {
 pub struct Kem<P, S>(PhantomData<(P, S)>);
 
 /// An [`EncapsulationKey`](crate::EncapsulationKey) that implements `kem::Encapsulate`.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Debug, PartialEq, Eq)]
 pub struct EncapsulationKey<P: ParameterSet, S>(Cached<P>, PhantomData<S>);
 
 /// A [`DecapsulationKey`](crate::DecapsulationKey) that implements `kem::Decapsulate`.
 ///
 /// Its `KeyInit` takes the 64-byte seed, and its `KeyExport` gives it. `==` takes constant time.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct DecapsulationKey<P: ParameterSet, S> {
     dk: crate::DecapsulationKey<P>,
     /// The traits lend out a wrapped key, so one has to be stored. Decapsulation shares its cache.

@@ -24,7 +24,8 @@
 //!
 //! With the feature `pkcs8-0_11`, the keys implement `DecodePublicKey`, `EncodePublicKey`, `DecodePrivateKey`,
 //! `EncodePrivateKey` and `AssociatedAlgorithmIdentifier`, for code that is generic over them. They read and write the same
-//! files, but their errors say less, and a private key is derived on the portable backend, since the traits name none.
+//! DER, but their errors say less, and a private key is derived on the portable backend, since the traits name none. Their
+//! PEM methods need the feature `pem` of `pkcs8`, and read only the strict form of RFC 7468.
 //!
 //! A private key's own `to_pkcs8_der` and `to_pkcs8_pem` hide the trait's, so call those as
 //! `EncodePrivateKey::to_pkcs8_der(&dk)`.

@@ -28,7 +28,7 @@ struct Scheme<'a> {
 /// An encapsulation key.
 #[derive(Clone, Copy)]
 pub(crate) enum PublicKey<'a> {
-    /// The bytes of FIPS 203, which have passed its checks.
+    /// The bytes of FIPS 203, which have passed its checks. Where only c₁ is made, they are ρ alone.
     Encoded(&'a [u8]),
     Prepared(PreparedPublicParts<'a>),
 }

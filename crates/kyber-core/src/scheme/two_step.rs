@@ -38,6 +38,7 @@ pub fn finish(
     ek: &[u8],
     c2: &mut [u8],
 ) {
+    // No matrix is sampled, but this kind of workspace has the room to decode t̂.
     Scheme::run(algorithm, backend, MatrixUse::Sampled, |scheme| {
         let mut k_and_r = Wiped::<[[u8; 32]; 2]>::ZERO;
         scheme.workspace.hasher.short_hash(G, m, ek_hash, k_and_r.as_flattened_mut());

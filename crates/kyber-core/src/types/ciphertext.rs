@@ -30,18 +30,18 @@ impl<P: ParameterSet> Ciphertext<P> {
         self.0.as_ref()
     }
 
-    /// The same bytes as a `&[u8; 768]`, `&[u8; 1088]` or `&[u8; 1568]`. `From` turns such an array back.
+    /// The same bytes as a `&[u8; 768]`, `&[u8; 1088]` or `&[u8; 1568]`. `From` turns that back.
     pub fn as_array(&self) -> &CiphertextBytes<P> {
         &self.0
     }
 }
 
-impl<P: ParameterSet, const LEN: usize> From<[u8; LEN]> for Ciphertext<P>
+impl<P: ParameterSet, const LEN: usize> From<&[u8; LEN]> for Ciphertext<P>
 where
     P::Arrays: Arrays<Ciphertext = [u8; LEN]>,
 {
-    fn from(bytes: [u8; LEN]) -> Self {
-        Self(bytes)
+    fn from(bytes: &[u8; LEN]) -> Self {
+        Self(*bytes)
     }
 }
 
