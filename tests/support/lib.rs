@@ -22,6 +22,7 @@ pub use self::tape::{Exhausted, Tape};
 #[doc = include_str!("../../crates/kyber-batch/README.md")]
 #[doc = include_str!("../../crates/kyber-hybrid/README.md")]
 #[doc = include_str!("../../docs/key-formats.md")]
+#[doc = include_str!("../../docs/switching.md")]
 struct Manual;
 
 /// Calls `function::<P>(arguments)` with the parameter set `P` of an `Algorithm` value.
