@@ -42,7 +42,8 @@ fn bad_parts_are_named() {
     let dk = typed_key(kem, "key");
     let (header, vector) = kem.split_encapsulation_key(dk.encapsulation_key());
     let error_of = |header: &[u8; 64], vector: &[u8]| {
-        let (_, _, state) = kem.begin_encapsulation(header).unwrap();
+        let (_, _, state) =
+            kem.begin_encapsulation_with_rng(header, &mut Stream::new("m")).unwrap();
         kem.finish_encapsulation(&state, vector).err()
     };
     assert_eq!(error_of(&header, vector), None);
@@ -77,7 +78,8 @@ fn a_state_outlasts_a_refused_vector_and_its_backend() {
     let kem = kyber_simd::kem::<MlKem768>();
     let dk = typed_key(kem, "key");
     let (header, vector) = kem.split_encapsulation_key(dk.encapsulation_key());
-    let (c1, sent, state) = kem.begin_encapsulation(&header).unwrap();
+    let (c1, sent, state) =
+        kem.begin_encapsulation_with_rng(&header, &mut Stream::new("m")).unwrap();
     assert!(kem.finish_encapsulation(&state, &[0; 1152]).is_err());
     let c2 = Kem::with_backend(Backend::PORTABLE).finish_encapsulation(&state, vector).unwrap();
     assert_eq!(kem.decapsulate(&dk, &[&c1[..], &c2].concat()[..].try_into().unwrap()), sent);
