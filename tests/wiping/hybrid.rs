@@ -9,7 +9,7 @@ use kyber_workspace::{Stream, Tape, scope};
 use shake::{ExtendableOutput, Shake256};
 
 use crate::secrets::Secrets;
-use crate::stack::dead_stack_after;
+use crate::stack::{dead_stack_after, keeps_stale_bytes};
 
 fn seed() -> Seed {
     Seed::from_bytes(&Stream::new("seed").array::<32>()).unwrap()
@@ -52,6 +52,13 @@ fn dropping_wipes() {
         secrets.assert_wiped_on_drop(XWing::new().prepare_decapsulation_key(&dk));
         secrets.assert_wiped_on_drop(dk.clone());
     }
+}
+
+#[test]
+fn a_prepared_key_keeps_nothing_of_the_old_stack() {
+    let (x_wing, dk) = (XWing::new(), XWing::new().key_from_seed(&seed()));
+    assert!(!keeps_stale_bytes(|| x_wing.prepare_decapsulation_key(&dk)));
+    assert!(!keeps_stale_bytes(|| x_wing.prepare_encapsulation_key(dk.encapsulation_key())));
 }
 
 #[test]

@@ -23,6 +23,20 @@ pub fn depth_of(work: &mut dyn FnMut()) -> usize {
     SEARCHED - before.iter().zip(&after).take_while(|(before, after)| before == after).count() - GAP
 }
 
+/// Whether the result of `make` has four bytes in a row of what the stack held before, as padding does.
+pub fn keeps_stale_bytes<T>(make: impl Fn() -> T) -> bool {
+    [0x5a, 0xa5].into_iter().all(|paint| {
+        let mut is_kept = false;
+        stack_after(paint, &mut || {
+            let mut value = MaybeUninit::new(make());
+            is_kept = as_found(&mut value).windows(4).any(|bytes| bytes == [paint; 4]);
+            // SAFETY: the value is live, and is not used again.
+            unsafe { value.assume_init_drop() };
+        });
+        is_kept
+    })
+}
+
 /// Fills the stack with `paint`, runs `work`, and returns what the stack then holds.
 #[inline(never)]
 fn stack_after(paint: u8, work: &mut dyn FnMut()) -> Vec<u8> {

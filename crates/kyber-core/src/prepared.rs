@@ -27,6 +27,8 @@ pub struct PreparedEncapsulationKey<P: ParameterSet> {
     pub(crate) t_hat: Vector<P, NttPoly>,
     pub(crate) ek_hash: [u8; 32],
     pub(crate) backend: Backend,
+    /// This fills the last 64 bytes. Padding would keep what the stack held there, perhaps a secret, and cannot be wiped.
+    _filler: [u8; 32 - size_of::<Backend>()],
 }
 
 /// A [`DecapsulationKey`] that is ready for many decapsulations, on the backend that prepared it.
@@ -138,7 +140,13 @@ impl<P: ParameterSet> PreparedEncapsulationKey<P> {
     /// Not inlined, or it is built beside the key that holds it, which takes another 10 KiB of stack.
     #[inline(never)]
     pub(crate) const fn blank(backend: Backend) -> Self {
-        Self { a_hat_transposed: Plain::ZERO, t_hat: Plain::ZERO, ek_hash: [0; 32], backend }
+        Self {
+            a_hat_transposed: Plain::ZERO,
+            t_hat: Plain::ZERO,
+            ek_hash: [0; 32],
+            backend,
+            _filler: [0; _],
+        }
     }
 
     /// Makes a fresh secret and its ciphertext, as [`Kem::encapsulate`] does.

@@ -18,6 +18,8 @@ pub struct PreparedEncapsulationKey {
     pk_m: kyber_simd::PreparedEncapsulationKey<MlKem768>,
     pk_x: [u8; 32],
     backend: Backend,
+    /// This fills the last 64 bytes. Padding would keep what the stack held there, perhaps a secret, and cannot be wiped.
+    _filler: [u8; 32 - size_of::<Backend>()],
 }
 
 /// A [`DecapsulationKey`] that is ready for many decapsulations, on the backend that prepared it.
@@ -27,6 +29,8 @@ pub struct PreparedDecapsulationKey {
     sk_m: kyber_simd::PreparedDecapsulationKey<MlKem768>,
     sk_x: Wiped<[u8; 32]>,
     ek: EncapsulationKey,
+    /// This takes the place of padding, as in the public key.
+    _filler: [u8; 32],
 }
 
 impl XWing {
@@ -34,7 +38,7 @@ impl XWing {
     pub fn prepare_encapsulation_key(&self, ek: &EncapsulationKey) -> PreparedEncapsulationKey {
         let (pk_m, &pk_x) = halves(&ek.0);
         let pk_m = self.0.prepare_encapsulation_key(&parts::encapsulation_key(pk_m));
-        PreparedEncapsulationKey { pk_m, pk_x, backend: self.0.backend() }
+        PreparedEncapsulationKey { pk_m, pk_x, backend: self.0.backend(), _filler: [0; _] }
     }
 
     /// Does once the work that every decapsulation with `dk` would repeat.
@@ -46,6 +50,7 @@ impl XWing {
                 sk_m: self.0.prepare_decapsulation_key(&dk.sk_m),
                 sk_x: dk.sk_x.clone(),
                 ek: dk.ek.clone(),
+                _filler: [0; _],
             },
         )
     }
@@ -101,7 +106,12 @@ impl Clone for PreparedDecapsulationKey {
         with_wiped_stack(
             Depth::COPIES,
             #[inline(always)]
-            || Self { sk_m: self.sk_m.clone(), sk_x: self.sk_x.clone(), ek: self.ek.clone() },
+            || Self {
+                sk_m: self.sk_m.clone(),
+                sk_x: self.sk_x.clone(),
+                ek: self.ek.clone(),
+                _filler: [0; _],
+            },
         )
     }
 }
