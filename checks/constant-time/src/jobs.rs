@@ -3,11 +3,13 @@
 use core::hint::black_box;
 use core::iter::repeat_n;
 
+use kem::{Decapsulate, Decapsulator, Encapsulate};
 use kyber_batch::backend::wide::{BreakEven, Wide, WideNttPoly, WithWide, encode, with_wide};
 use kyber_batch::backend::{ENCODED_POLY_LEN, N, Noise, NttPoly, Plain, Row, kernels_of};
 use kyber_batch::pkix::MlKemParameterSet;
 use kyber_batch::two_step::TwoStep;
 use kyber_batch::{Backend, Batch, Ciphertext, ExpandedKey, Kem, ParameterSet, Seed, SharedSecret};
+use kyber_core::kem_0_3;
 
 use crate::inputs::{Inputs, Repeat};
 use crate::{Observer, Variant};
@@ -26,6 +28,10 @@ pub fn all<P: ParameterSet>(backend: Backend, variant: Variant, observer: &dyn O
     batched(kem, &inputs, observer);
     short_groups(kem, &inputs, observer);
     encoding(backend, variant, observer);
+    // The traits take their backend from a type, and add the same code to each.
+    if backend == Backend::PORTABLE {
+        kem_traits(kem, &inputs, observer);
+    }
 }
 
 /// [`all`], and what round-3 Kyber does not have.
@@ -119,6 +125,20 @@ fn single<P: ParameterSet>(kem: Kem<P>, inputs: &Inputs<P>, observer: &dyn Obser
     observer
         .run("compare-seeds", &mut || _ = black_box(black_box(&seed) == black_box(&other_seed)));
     observer.run("compare-keys", &mut || _ = black_box(black_box(&dk) == black_box(&other)));
+}
+
+/// The three uses of each key find it new, prepare it, and find it prepared.
+fn kem_traits<P: ParameterSet>(kem: Kem<P>, inputs: &Inputs<P>, observer: &dyn Observer) {
+    let Inputs { message, expanded, c, .. } = inputs;
+    let dk = kem.key_from_expanded_bytes(expanded).unwrap();
+    let dk = kem_0_3::DecapsulationKey::<P, kem_0_3::Portable>::from(dk);
+    let (ek, c) = (dk.encapsulation_key().clone(), c.as_bytes().try_into().unwrap());
+    observer.run("kem-traits", &mut || {
+        for _ in 0..3 {
+            observer.expect_secret(&ek.encapsulate_with_rng(&mut Repeat(message)).1);
+            observer.expect_secret(&dk.decapsulate(c));
+        }
+    });
 }
 
 /// One full group, and one item that runs alone.
