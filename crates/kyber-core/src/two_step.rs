@@ -32,6 +32,7 @@ use zeroize::ZeroizeOnDrop;
 
 use crate::backend::{Depth, Plain, Wiped, check_length, with_wiped_stack};
 use crate::parameter_set::sealed::Array;
+use crate::scheme::pke::split_key;
 use crate::scheme::two_step::{begin, finish};
 #[cfg(feature = "getrandom")]
 use crate::system::System;
@@ -108,9 +109,9 @@ impl<P: TwoStep> fmt::Debug for State<P> {
 impl<P: TwoStep> Kem<P> {
     /// The header of `ek`, and its vector of 768, 1152 or 1536 bytes.
     pub fn split_encapsulation_key<'a>(&self, ek: &'a EncapsulationKey<P>) -> ([u8; 64], &'a [u8]) {
-        let (vector, rho) = ek.as_bytes().split_last_chunk().expect("a key ends in ρ");
+        let (t_hat, rho) = split_key(ek.as_bytes());
         let header = [*rho, self.backend().kernels.hash_public(ek.as_bytes())];
-        (*Array::from_slice(header.as_flattened()), vector)
+        (*Array::from_slice(header.as_flattened()), t_hat.as_flattened())
     }
 
     /// The first step: makes a fresh secret and c₁ from the `header` of a key.

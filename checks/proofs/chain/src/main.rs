@@ -43,6 +43,14 @@ use self::wide::Token;
 fn main() -> Result<(), Box<dyn Error>> {
     let scheme = std::env::args().nth(1).filter(|name| name == "single" || name == "batch");
     let scheme = scheme.ok_or("usage: kyber-chain single|batch")?;
+    for kernels in [&Contracts { has_room: true }, &Contracts { has_room: false }] {
+        every_algorithm(from_kernels(kernels), scheme == "batch")?;
+    }
+    println!("theorem 6: each kernel of the {scheme} scheme gets what it needs");
+    Ok(())
+}
+
+fn every_algorithm(backend: Backend, is_batched: bool) -> Result<(), Box<dyn Error>> {
     for algorithm in Algorithm::ALL {
         let run = match algorithm {
             Algorithm::MlKem512 => every_operation::<MlKem512>,
@@ -53,17 +61,13 @@ fn main() -> Result<(), Box<dyn Error>> {
             Algorithm::Kyber1024 => every_operation::<Kyber1024>,
             other => return Err(format!("{other} is not checked").into()),
         };
-        run(from_kernels(&Contracts { has_room: true }), scheme == "batch")?;
-        run(from_kernels(&Contracts { has_room: false }), scheme == "batch")?;
+        run(backend, is_batched)?;
     }
-    if scheme == "single" {
-        for kernels in [&Contracts { has_room: true }, &Contracts { has_room: false }] {
-            two_steps::<MlKem512>(from_kernels(kernels))?;
-            two_steps::<MlKem768>(from_kernels(kernels))?;
-            two_steps::<MlKem1024>(from_kernels(kernels))?;
-        }
+    if !is_batched {
+        two_steps::<MlKem512>(backend)?;
+        two_steps::<MlKem768>(backend)?;
+        two_steps::<MlKem1024>(backend)?;
     }
-    println!("theorem 6: each kernel of the {scheme} scheme gets what it needs");
     Ok(())
 }
 

@@ -8,7 +8,7 @@
 mod family;
 pub(crate) mod kem;
 mod noise;
-mod pke;
+pub(crate) mod pke;
 pub(crate) mod prepare;
 #[cfg(feature = "hazmat")]
 pub(crate) mod two_step;

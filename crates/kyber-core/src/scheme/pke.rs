@@ -44,7 +44,7 @@ impl Output<'_> {
 }
 
 /// Splits an encapsulation key into the encoded t̂ and ρ.
-pub(super) fn split_key(ek: &[u8]) -> (&[EncodedPoly], &[u8; 32]) {
+pub(crate) fn split_key(ek: &[u8]) -> (&[EncodedPoly], &[u8; 32]) {
     let (t_hat, rho) = ek.split_last_chunk().expect("a key ends in ρ");
     (t_hat.as_chunks().0, rho)
 }

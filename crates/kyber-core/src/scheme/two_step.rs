@@ -10,21 +10,13 @@ use crate::{Algorithm, Backend};
 pub fn begin(
     algorithm: Algorithm,
     backend: Backend,
-    [m, rho, ek_hash]: &[[u8; 32]; 3],
+    state @ [_, rho, _]: &[[u8; 32]; 3],
     c1: &mut [u8],
     secret: &mut [u8; 32],
 ) {
     Scheme::run(algorithm, backend, MatrixUse::Sampled, |scheme| {
         scheme.announce_matrix_of(rho);
-
-        // (K, r) ← G(m ‖ H(ek))
-        let mut k_and_r = Wiped::<[[u8; 32]; 2]>::ZERO;
-        scheme.workspace.hasher.short_hash(G, m, ek_hash, k_and_r.as_flattened_mut());
-        let [k, r] = &*k_and_r;
-
-        scheme.encrypt(PublicKey::Encoded(rho), m, r, Parts::First, Output::Written(c1));
-        (scheme.declassify)(c1);
-        *secret = *k;
+        scheme.encapsulate_part(state, rho, Parts::First, c1, secret);
     });
 }
 
@@ -34,17 +26,34 @@ pub fn begin(
 pub fn finish(
     algorithm: Algorithm,
     backend: Backend,
-    [m, _, ek_hash]: &[[u8; 32]; 3],
+    state: &[[u8; 32]; 3],
     ek: &[u8],
     c2: &mut [u8],
 ) {
     // No matrix is sampled, but this kind of workspace has the room to decode t̂.
     Scheme::run(algorithm, backend, MatrixUse::Sampled, |scheme| {
-        let mut k_and_r = Wiped::<[[u8; 32]; 2]>::ZERO;
-        scheme.workspace.hasher.short_hash(G, m, ek_hash, k_and_r.as_flattened_mut());
-        let [_, r] = &*k_and_r;
-
-        scheme.encrypt(PublicKey::Encoded(ek), m, r, Parts::Second, Output::Written(c2));
-        (scheme.declassify)(c2);
+        let mut secret = Wiped::<[u8; 32]>::ZERO;
+        scheme.encapsulate_part(state, ek, Parts::Second, c2, &mut secret);
     });
+}
+
+impl Scheme<'_> {
+    fn encapsulate_part(
+        &mut self,
+        [m, _, ek_hash]: &[[u8; 32]; 3],
+        ek: &[u8],
+        part: Parts,
+        c: &mut [u8],
+        secret: &mut [u8; 32],
+    ) {
+        // (K, r) ← G(m ‖ H(ek))
+        let mut k_and_r = Wiped::<[[u8; 32]; 2]>::ZERO;
+        self.workspace.hasher.short_hash(G, m, ek_hash, k_and_r.as_flattened_mut());
+        let [k, r] = &*k_and_r;
+
+        // c₁ or c₂ of K-PKE.Encrypt(ek, m, r)
+        self.encrypt(PublicKey::Encoded(ek), m, r, part, Output::Written(c));
+        (self.declassify)(c);
+        *secret = *k;
+    }
 }

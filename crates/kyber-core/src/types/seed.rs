@@ -26,7 +26,7 @@ impl<P: ParameterSet> Seed<P> {
     /// [`Error::Length`].
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
         check_length(bytes, Self::LEN)?;
-        Ok(Self(Wiped::copy_of(Array::from_slice(bytes)), PhantomData))
+        Ok(Self::from(Array::from_slice(bytes)))
     }
 
     /// The secret bytes.
@@ -46,6 +46,8 @@ impl<P: ParameterSet> Seed<P> {
 }
 
 impl<P: ParameterSet> From<&[u8; 64]> for Seed<P> {
+    // This is inlined, so that `from_bytes` makes no copy on the way to its result.
+    #[inline(always)]
     fn from(bytes: &[u8; 64]) -> Self {
         Self(Wiped::copy_of(bytes), PhantomData)
     }
